@@ -1,0 +1,64 @@
+"""Count, list and check N-Queens solutions in parallel batches."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from nqueens_batch.board import Board
+from nqueens_batch.errors import (
+    CheckError,
+    InputError,
+    InputFileError,
+    InputTypeError,
+    NQueensError,
+    ResourceError,
+    TooLargeError,
+)
+from nqueens_batch.version import VERSION as __version__
+
+if TYPE_CHECKING:
+    from nqueens_batch.api import count, iter_solutions, solutions, solve_n_queens
+    from nqueens_batch.batch import run_batch
+    from nqueens_batch.formats.boards import read_board
+    from nqueens_batch.runs import Run, load_run
+
+__all__ = [
+    "Board",
+    "CheckError",
+    "InputError",
+    "InputFileError",
+    "InputTypeError",
+    "NQueensError",
+    "ResourceError",
+    "Run",
+    "TooLargeError",
+    "__version__",
+    "count",
+    "iter_solutions",
+    "load_run",
+    "read_board",
+    "run_batch",
+    "solutions",
+    "solve_n_queens",
+]
+
+# numba and pandas take about half a second each to import, so these names load on first use.
+_HOMES = {
+    "Run": "runs",
+    "count": "api",
+    "iter_solutions": "api",
+    "load_run": "runs",
+    "read_board": "formats.boards",
+    "run_batch": "batch",
+    "solutions": "api",
+    "solve_n_queens": "api",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

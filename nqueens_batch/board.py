@@ -1,0 +1,108 @@
+"""A board: n rows, each a mask of the squares where its queen may stand (bit c is column c)."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+from string import ascii_lowercase
+from typing import Any, SupportsIndex
+
+from nqueens_batch.errors import InputError, InputTypeError
+from nqueens_batch.sizes import check_size, whole_number
+
+Square = tuple[int, int]
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class Board:
+    """An n by n board with given queens and blocked squares, each a (row, column) from 0 at the top left."""
+
+    n: int
+    queens: tuple[Square, ...]
+    blocked: tuple[Square, ...]
+
+    def __init__(
+        self,
+        n: SupportsIndex,
+        queens: Iterable[Iterable[SupportsIndex]] = (),
+        blocked: Iterable[Iterable[SupportsIndex]] = (),
+    ) -> None:
+        object.__setattr__(self, "n", check_size(n))
+        object.__setattr__(self, "queens", _squares(queens, "queens", self.n))
+        object.__setattr__(self, "blocked", _squares(blocked, "blocked", self.n))
+
+    def __repr__(self) -> str:
+        given = {"queens": self.queens, "blocked": self.blocked}
+        return f"Board({self.n}" + "".join(f", {k}={list(v)}" for k, v in given.items() if v) + ")"
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.queens and not self.blocked
+
+    @cached_property
+    def masks(self) -> tuple[int, ...]:
+        """Each row's open squares: those neither blocked nor attacked by a given queen."""
+        masks = [(1 << self.n) - 1] * self.n
+        for row, column in self.blocked:
+            masks[row] &= ~(1 << column)
+        for queen_row, column in self.queens:
+            queen = 1 << column
+            for row in range(self.n):
+                distance = abs(row - queen_row)
+                masks[row] &= ~(queen | queen << distance | queen >> distance) if distance else queen
+        return tuple(masks)
+
+    @property
+    def has_mirror(self) -> bool:
+        """Whether the board equals its left-right mirror image, so that its solutions come in pairs."""
+        return all(mask == reverse_bits(mask, self.n) for mask in self.masks)
+
+    def conflict(self) -> str | None:
+        """Why the given queens alone rule out every solution, if they do."""
+        for one, other in combinations(self.queens, 2):
+            rows, columns = abs(one[0] - other[0]), abs(one[1] - other[1])
+            if not rows or not columns or rows == columns:
+                names = f"{square_name(one, self.n)} and {square_name(other, self.n)}"
+                return f"the given queens on {names} attack each other"
+        for queen in sorted(set(self.queens) & set(self.blocked)):
+            return f"the given queen on {square_name(queen, self.n)} stands on a blocked square"
+        return None
+
+
+def as_board(board: Board | SupportsIndex) -> Board:
+    return board if isinstance(board, Board) else Board(board)
+
+
+def reverse_bits(mask: int, width: int) -> int:
+    return int(f"{mask:0{width}b}"[::-1], 2)
+
+
+def file_name(column: int) -> str:
+    """A column in chess notation: a to z, then aa, ab and so on."""
+    high, low = divmod(column, len(ascii_lowercase))
+    return (file_name(high - 1) if high else "") + ascii_lowercase[low]
+
+
+def square_name(square: Square, n: int) -> str:
+    """A square in chess notation, where the top row is rank n."""
+    row, column = square
+    return f"{file_name(column)}{n - row}"
+
+
+def _squares(squares: Any, name: str, n: int) -> tuple[Square, ...]:
+    if not isinstance(squares, Iterable) or isinstance(squares, str | bytes):
+        raise InputTypeError(f"{name} must be a list of (row, column) pairs, not {squares!r}")
+    return tuple(sorted({_square(square, name, n) for square in squares}))
+
+
+def _square(square: Any, name: str, n: int) -> Square:
+    try:
+        row, column = square
+    except (TypeError, ValueError):
+        raise InputTypeError(f"{name} must hold (row, column) pairs, not {square!r}") from None
+    row, column = whole_number(row, f"a row in {name}"), whole_number(column, f"a column in {name}")
+    if not (0 <= row < n and 0 <= column < n):
+        raise InputError(
+            f"{name}: ({row}, {column}) is off the board; rows and columns run from 0 to {n - 1}"
+        )
+    return row, column

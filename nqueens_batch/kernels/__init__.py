@@ -1,0 +1,1 @@
+"""All the numba code. Kernels know nothing of workers, files or terminals."""
