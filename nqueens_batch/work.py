@@ -15,6 +15,7 @@ from nqueens_batch.board import Board
 
 Result_co = TypeVar("Result_co", covariant=True)
 
+METHODS = ("auto", "rows", "colours")
 _BLOCKS_PER_SHARE = 64
 
 
