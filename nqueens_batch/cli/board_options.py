@@ -1,0 +1,93 @@
+"""The options that describe a board, for `count`, `list` and `verify`."""
+
+import logging
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+import click
+
+from nqueens_batch.board import Board, Square, square_name
+from nqueens_batch.errors import InputError
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+_LOG = logging.getLogger("nqueens_batch")
+
+
+def _squares_option(flag: str, description: str) -> Callable[[Command], Command]:
+    """An option whose squares add up when it is repeated."""
+    return click.option(
+        flag,
+        metavar="SQUARES",
+        multiple=True,
+        callback=lambda context, option, given: ",".join(given) if given else None,
+        help=description,
+    )
+
+
+def board_options(command: Command) -> Command:
+    """Add the parameters `board_file`, `queens`, `blocked` and `diagonals`, which `chosen_board` takes."""
+    options: Sequence[Callable[[Command], Command]] = (
+        click.option(
+            "--board",
+            "board_file",
+            metavar="FILE",
+            help="A board as a grid, FEN, CSPLib .param or JSON; - is standard input.",
+        ),
+        _squares_option("--queens", "Given queens, such as b4,d5. a1 is at the bottom left."),
+        _squares_option("--blocked", "Squares where no queen may stand, such as a1,c3."),
+        click.option(
+            "--diagonals", type=int, metavar="M", help="Use the first M excluded diagonals of the board file."
+        ),
+    )
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+def chosen_board(
+    n: int | None, board_file: str | None, queens: str | None, blocked: str | None, diagonals: int | None
+) -> Board:
+    """The board that the size and the options describe together."""
+    start = _starting_board(n, board_file, diagonals)
+    board = Board(
+        start.n,
+        [*start.queens, *_named_squares(queens, "--queens", start.n)],
+        [*start.blocked, *_named_squares(blocked, "--blocked", start.n)],
+    )
+    if conflict := board.conflict():
+        _LOG.warning("%s, so there is no solution", conflict)
+    return board
+
+
+def _starting_board(n: int | None, board_file: str | None, diagonals: int | None) -> Board:
+    if board_file is None:
+        if diagonals is not None:
+            raise InputError("--diagonals needs a file of excluded diagonals; name it with --board")
+        if n is None:
+            raise InputError("no board given; name its size, such as 8, or a file with --board")
+        return Board(n)
+    from nqueens_batch.formats.boards import read_board
+
+    board = read_board(board_file, diagonals)
+    if n not in (None, board.n):
+        raise InputError(f"the size given is {n}, but --board has n = {board.n}; leave the size out")
+    return board
+
+
+def _named_squares(text: str | None, flag: str, n: int) -> list[Square]:
+    if text is None:
+        return []
+    from nqueens_batch.formats.notation import file_and_rank, quoted, square_names
+
+    squares = []
+    for name in square_names(text):
+        place = file_and_rank(name)
+        if place is None:
+            raise InputError(f"{flag}: {quoted(name)} is not a square; write chess names, such as b4,d5")
+        column, rank = place
+        if column >= n or not 1 <= rank <= n:
+            last = square_name((0, n - 1), n)
+            raise InputError(f"{flag}: {name} is off the board, which runs from a1 to {last}")
+        squares.append((n - rank, column))
+    return squares

@@ -1,0 +1,130 @@
+"""How people write squares: rows of a grid, FEN and chess names. Boards and solutions share these."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+MAX_NESTING = 16
+
+_QUEEN = "Qq\u265b\u2655\U0001f451"
+_EMPTY = "._-\u00b7\u25a1\u25a0\u2b1c\u2b1b"
+_BLOCKED = "Xx#"
+_SPACING = " \t\u00a0\ufe0e\ufe0f,;|\"'[](){}"
+_MARKS = str.maketrans(
+    dict.fromkeys(_QUEEN + "1", "Q")
+    | dict.fromkeys(_EMPTY + "0", ".")
+    | dict.fromkeys(_BLOCKED, "X")
+    | dict.fromkeys(_SPACING, "")
+    | {"\u2026": "..."}  # word processors join three dots
+)
+_ROW_LABEL = re.compile(r"\s*([0-9]{1,3})[\s:|]+(?=.*[._])(.*?)(?:[\s|]\1\s*)?$")
+_RULE = re.compile(r"[\s|]*(?:[-=+*~:\u2500-\u257f]{3,}+[\s|]*+)++")
+_FEN = re.compile(r"""["']?([^\s/,;"']++(?:/[^\s/,;"']*+)++)(?:\s+[wWbB](?:\s.*)?)?["']?[\s,;]*""")
+_FEN_PART = re.compile(r"[0-9]{1,7}|.")
+_SQUARE = re.compile(r"(?:Q(?=[a-z])|[\u265b\u2655])?([a-zA-Z]{1,5})([0-9]{1,7})")
+_SQUARE_NAME = re.compile(r"""[^\s,;"'\[\](){}]+""")
+
+
+class NotationError(ValueError):
+    """Text that is meant to be in a notation breaks its rules. The reader adds the file and the line."""
+
+
+class Row(NamedTuple):
+    """One row of a picture of a board, with the columns of its queens and blocked squares."""
+
+    width: int
+    queens: tuple[int, ...]
+    blocked: tuple[int, ...]
+
+
+def grid_row(line: str) -> Row | None:
+    """The row that this line draws, if it draws one."""
+    labelled = _ROW_LABEL.match(line)
+    marks = _fill_blank_cells(labelled[2] if labelled else line).translate(_MARKS)
+    if not marks or marks.strip("Q.X"):
+        return None
+    return Row(len(marks), _places("Q", marks), _places("X", marks))
+
+
+def stray_mark(line: str) -> str | None:
+    """The first character that is no square, in a line that mostly draws a row."""
+    marks = line.translate(_MARKS)
+    strays = re.sub("[Q.X]", "", marks)
+    drawn = len(marks) - len(strays) - line.count("-")
+    return strays[0] if strays and drawn > 2 * len(strays) and drawn > 2 * line.count("1") else None
+
+
+def is_decoration(line: str) -> bool:
+    """Whether the line is empty, an empty row of a spreadsheet, or a rule such as `+---+---+`."""
+    return not line.strip(_SPACING) or bool(_RULE.fullmatch(line))
+
+
+def fen_rows(line: str) -> list[Row] | None:
+    """The rows of a position in FEN, from the top, if the line has that shape."""
+    match = _FEN.fullmatch(line.strip())
+    if not match:
+        return None
+    ranks = match[1].split("/")
+    with_queen = sum(any(mark in rank for mark in _QUEEN) for rank in ranks)
+    if not with_queen and str(len(ranks)) not in ranks:
+        return None  # a date or a path
+    if any(re.search("[a-pr-wyzA-PR-WYZ]{3}", rank) for rank in ranks) and with_queen < len(ranks) / 2:
+        return None
+    return [_fen_row(rank) for rank in ranks]
+
+
+def require_square(rows: Sequence[Row]) -> None:
+    """Refuse rows that do not make a square."""
+    widths = [row.width for row in rows]
+    if len(set(widths)) == 1 and widths[0] != len(rows):
+        raise NotationError(f"the board is {widths[0]} squares wide, but {len(rows)} high")
+    for index, width in enumerate(widths, 1):
+        if width != len(rows):
+            raise NotationError(f"row {index} of {len(rows)} has {width} squares")
+
+
+def square_names(text: str) -> list[str]:
+    return _SQUARE_NAME.findall(text)
+
+
+def file_and_rank(name: str) -> tuple[int, int] | None:
+    """The column from 0 and the rank from 1 of a square such as `b4` or `Qb4`, if it is one."""
+    match = _SQUARE.fullmatch(name)
+    if not match:
+        return None
+    column = 0
+    for letter in match[1].lower():
+        column = column * 26 + ord(letter) - ord("a") + 1
+    return column - 1, int(match[2])
+
+
+def quoted(text: str) -> str:
+    """The start of a piece of a file, safe to show on one line."""
+    text = text.strip()
+    return repr(text if len(text) <= 48 else text[:45] + "...")
+
+
+def _fill_blank_cells(line: str) -> str:
+    """Spreadsheets and frames leave an empty square blank: `,Q,,` and `|   | Q |   |   |`."""
+    delimiter = max(",;\t|", key=line.count)
+    if line.count(delimiter) < 3 or any(mark in line for mark in _EMPTY + "0"):
+        return line
+    cells = line.strip(" ").removeprefix("|").removesuffix("|").split(delimiter)
+    return "".join(cell.strip(_SPACING) or "." for cell in cells)
+
+
+def _places(mark: str, marks: str) -> tuple[int, ...]:
+    return tuple(match.start() for match in re.finditer(mark, marks))
+
+
+def _fen_row(rank: str) -> Row:
+    width, queens, blocked = 0, [], []
+    for part in _FEN_PART.findall(rank):
+        if part in _QUEEN:
+            queens.append(width)
+        elif part in _BLOCKED:
+            blocked.append(width)
+        elif part not in _EMPTY and part[0] not in "0123456789":
+            raise NotationError(f"{part!r} in the rank {quoted(rank)} is neither a queen nor a number")
+        width += int(part) if part.isdecimal() else 1
+    return Row(width, tuple(queens), tuple(blocked))
