@@ -1,0 +1,186 @@
+"""Units on a Dask cluster, in batches."""
+
+import asyncio
+import pickle
+import uuid
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import Future
+from queue import SimpleQueue
+from typing import Any
+
+from distributed import Client, KilledWorker
+
+from nqueens_batch.errors import ResourceError
+from nqueens_batch.execution.backlog import Backlog
+from nqueens_batch.execution.base import Executor, Outcome
+from nqueens_batch.execution.connection import TICK, Connection, OwnConnection, first_line
+from nqueens_batch.execution.remote import seal
+from nqueens_batch.execution.watch import Watch
+from nqueens_batch.version import VERSION
+from nqueens_batch.work import Unit
+
+# A result that is not a number may be a megabyte or two, so few such units are out at a time.
+_BULKY_WINDOW = 96
+_BULKY_UNITS_PER_TASK = 8
+# Numbers take no room, and the window only bounds the units themselves. It widens step by step, so that
+# results are not kept waiting while a large one is filled.
+_WINDOW_PER_THREAD = 2_000
+_LARGEST_WINDOW = 500_000
+_WINDOW_STEP = 64
+
+_TASKS_PER_THREAD = 2  # one runs while the next is on its way
+_WARM_UP_WITHIN = 60.0  # seconds; a slower worker catches up in its first task
+
+
+class ClusterExecutor(Executor):
+    """Dask places the tasks, and repeats those of a worker that dies.
+
+    All state belongs to the calling thread. The client's event loop only runs coroutines, each of which
+    ends by putting its future on a queue.
+    """
+
+    is_local = False
+    _numbers: int
+    """How many results of this stream were plain numbers."""
+
+    def __init__(self, scheduler: str | Client, patience: float) -> None:
+        self._connection = (
+            OwnConnection(scheduler, patience) if isinstance(scheduler, str) else Connection(scheduler)
+        )
+        self._watch = Watch(self._connection, patience)
+        self._warm_up: bytes | None = None
+        self._start_afresh()
+        try:
+            self._call_roll()
+        except BaseException:
+            self.close()
+            raise
+
+    @property
+    def workers(self) -> int:
+        return max(1, self._watch.threads)
+
+    @property
+    def window(self) -> int:
+        return min(
+            _BULKY_WINDOW + _WINDOW_STEP * self._numbers, _WINDOW_PER_THREAD * self.workers, _LARGEST_WINDOW
+        )
+
+    def prepare(self, warm_up: Callable[[], None]) -> None:
+        self._warm_up = pickle.dumps(warm_up)  # every task carries it too, for the workers that join later
+        self._call_roll()
+
+    def submit(self, index: int, unit: Unit[Any]) -> None:
+        """The unit leaves at the next `collect`, when it is known what it can share a task with."""
+        self._backlog.add(index, unit)
+
+    def collect(self) -> tuple[int, Outcome[Any]]:
+        self._send_tasks()
+        while not self._finished:
+            if (task := self._watch.next_from(self._replies)) is not None:
+                self._finished.extend(
+                    zip(self._tasks.pop(task), pickle.loads(self._result(task)), strict=True)
+                )
+            self._send_tasks()
+        index, outcome = self._finished.popleft()
+        self._numbers += isinstance(outcome.value, int)
+        if not (self._finished or self._tasks or self._backlog):
+            self._numbers = 0  # the next stream may be a listing
+        return index, outcome
+
+    def cancel(self) -> None:
+        for task in self._tasks:
+            task.cancel()
+        self._start_afresh()
+
+    def close(self) -> None:
+        self.cancel()
+        self._watch.stop()
+        self._connection.close()
+
+    def _start_afresh(self) -> None:
+        self._backlog = Backlog()
+        self._tasks: dict[Future[bytes], list[int]] = {}
+        self._replies: SimpleQueue[Future[bytes]] = SimpleQueue()
+        self._finished: deque[tuple[int, Outcome[Any]]] = deque()
+        self._numbers = 0
+
+    def _send_tasks(self) -> None:
+        most_units = _WINDOW_PER_THREAD if self._numbers else _BULKY_UNITS_PER_TASK
+        while self._backlog and len(self._tasks) <= _TASKS_PER_THREAD * self.workers:
+            if self._tasks and not self._backlog.fills_a_task(most_units):
+                return
+            batch = self._backlog.take(self.workers, most_units)
+            task = self._connection.start(self._run_task(seal(self._warm_up, list(batch.values()))))
+            self._tasks[task] = list(batch)
+            task.add_done_callback(self._replies.put)
+
+    async def _run_task(self, sealed: bytes) -> bytes:
+        future = None
+        try:
+            # Without a FIFO timeout the oldest task runs first, which is the one that a listing waits for.
+            key = f"nqueens-{uuid.uuid4().hex}"
+            future = self._connection.client.submit(pickle.loads, sealed, key=key, fifo_timeout="0 ms")
+            outcomes: bytes = await future
+            return outcomes
+        except Exception as error:
+            if future is not None and future.status == "error":
+                raise
+            raise self._connection.lost() from error
+        finally:
+            if future is not None:
+                future.release()
+
+    def _result(self, task: Future[bytes]) -> bytes:
+        if task.cancelled():
+            raise self._connection.lost()
+        try:
+            return task.result()
+        except KilledWorker as error:
+            raise ResourceError(
+                f"{error.allowed_failures + 1} workers died on the same task, the last at "
+                f"{error.last_worker.address}; see its log and its memory limit, then repeat the command"
+            ) from error
+        except ImportError as error:
+            self._call_roll()  # this names the worker, if it is still there
+            raise _unfit("a worker", error) from error
+
+    def _call_roll(self) -> None:
+        """Wait for a worker to join, then have every worker check its version and warm up."""
+        self._watch.await_workers()
+        answer: SimpleQueue[Future[dict[str, Any]]] = SimpleQueue()
+        call = self._connection.start(self._run_everywhere(seal(self._warm_up, [])))
+        call.add_done_callback(answer.put)
+        try:
+            for _ in range(round(_WARM_UP_WITHIN / TICK)):
+                if self._watch.next_from(answer) is not None:
+                    _raise_failures(call.result())
+                    return
+        finally:
+            call.cancel()
+
+    async def _run_everywhere(self, sealed: bytes) -> dict[str, Any]:
+        try:
+            # On a thread, because compiling on a worker's event loop would stop its heartbeat.
+            replies: dict[str, Any] = await self._connection.client.run(
+                asyncio.to_thread, pickle.loads, sealed, on_error="return"
+            )
+        except Exception as error:
+            raise self._connection.lost() from error
+        return replies
+
+
+def _raise_failures(replies: dict[str, Any]) -> None:
+    for address, reply in replies.items():
+        if isinstance(reply, ImportError):
+            raise _unfit(f"the worker at {address}", reply) from reply
+        if isinstance(reply, Exception) and not isinstance(reply, OSError):  # a worker may die at any time
+            raise reply
+
+
+def _unfit(worker: str, error: ImportError) -> ResourceError:
+    return ResourceError(
+        f"{worker} cannot run nqueens-batch {VERSION} ({first_line(error)}); "
+        "install that version on every worker, and restart them"
+    )

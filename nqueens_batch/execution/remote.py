@@ -1,0 +1,44 @@
+"""What a cluster's workers run.
+
+Dask unpickles a task on the scheduler and again on the worker, outside any task, where a missing module
+breaks the connection. So a task is only `pickle.loads` and some bytes. The scheduler then needs no copy of
+this package, and a worker without one fails the task with an ordinary ImportError.
+"""
+
+import pickle
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from nqueens_batch.execution.base import perform
+from nqueens_batch.version import VERSION
+from nqueens_batch.work import Unit
+
+
+def seal(warm_up: bytes | None, units: Sequence[Unit[Any]]) -> bytes:
+    """Bytes whose unpickling solves the units, and gives their pickled outcomes."""
+    return pickle.dumps(_Task(warm_up, pickle.dumps(units)))
+
+
+@dataclass(frozen=True)
+class _Task:
+    warm_up: bytes | None
+    units: bytes
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return solve, (VERSION, self.warm_up, self.units)
+
+
+def solve(version: str, warm_up: bytes | None, units: bytes) -> bytes:
+    """Clients of other releases call this, so its name, place and parameters never change."""
+    if version != VERSION:
+        raise ImportError(f"it has version {VERSION}")
+    if warm_up is not None:
+        _call_once(warm_up)
+    return pickle.dumps([perform(unit) for unit in pickle.loads(units)], pickle.HIGHEST_PROTOCOL)
+
+
+@lru_cache(maxsize=8)
+def _call_once(function: bytes) -> None:
+    pickle.loads(function)()
