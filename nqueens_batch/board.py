@@ -77,6 +77,10 @@ def reverse_bits(mask: int, width: int) -> int:
     return int(f"{mask:0{width}b}"[::-1], 2)
 
 
+def picture_of_row(column: int, n: int) -> str:
+    return "." * column + "Q" + "." * (n - 1 - column)
+
+
 def file_name(column: int) -> str:
     """A column in chess notation: a to z, then aa, ab and so on."""
     high, low = divmod(column, len(ascii_lowercase))

@@ -3,7 +3,12 @@
 from collections.abc import Generator, Sequence
 from contextlib import closing
 
+from nqueens_batch import known
+from nqueens_batch.board import Board
+from nqueens_batch.errors import CheckError
 from nqueens_batch.execution import Executor, as_finished
+from nqueens_batch.kernels import backends
+from nqueens_batch.methods import symmetry
 from nqueens_batch.progress import SILENT, Progress
 from nqueens_batch.work import Plan, Subtotal
 
@@ -21,3 +26,29 @@ def solve_spans(
         for unit, outcome in finished:
             advance(unit.cost)
             yield Subtotal(unit.span, outcome.value, outcome.seconds, outcome.cpu_seconds)
+
+
+def count_classes(n: int, total: int, executor: Executor, progress: Progress = SILENT) -> int:
+    """The number of symmetry classes, given the number of solutions."""
+    units = list(symmetry.turn_units(n))
+    unmoved = 0
+    with (
+        progress.track(f"n = {n}, symmetric solutions", sum(unit.cost for unit in units)) as advance,
+        closing(as_finished(executor, units)) as finished,
+    ):
+        for unit, outcome in finished:
+            advance(unit.cost)
+            unmoved += outcome.value
+    return symmetry.classes(n, total, unmoved)
+
+
+def forecast(plan: Plan, cost: float, executor: Executor) -> float:
+    """Roughly how many seconds work of this cost will take."""
+    return cost * backends.chosen().pace / max(1, executor.workers)
+
+
+def require_published(board: Board, count: int, fundamental: bool = False) -> None:
+    """Raise if a different count has been published for this board."""
+    if board.is_empty and known.check_count(board.n, count, fundamental) == "mismatch":
+        published = (known.FUNDAMENTAL if fundamental else known.SOLUTIONS)[board.n]
+        raise CheckError(f"mismatch at n = {board.n}: computed {count}, but {published} is published")

@@ -19,6 +19,11 @@ METHODS = ("auto", "rows", "colours")
 _BLOCKS_PER_SHARE = 64
 
 
+def unit_cost(total: float) -> float:
+    """What a unit of a count should cost: many units for many workers, yet each well above its overhead."""
+    return min(max(total / 1024, 0.004), 0.4)
+
+
 class Unit(Protocol[Result_co]):
     """A small, picklable piece of work, at most about a second long."""
 

@@ -1,9 +1,39 @@
 """Options that several commands take."""
 
+import re
+from typing import Any
+
 import click
 
 from nqueens_batch.cli.terminal import be_quiet
+from nqueens_batch.errors import InputError
+from nqueens_batch.sizes import MAX_SIZE, parse_sizes
 from nqueens_batch.work import METHODS
+
+
+class SizeCommand(click.Command):
+    """A command that takes sizes, where `-3` is a wrong size and not an unknown option."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        try:
+            return super().parse_args(ctx, args)
+        except click.NoSuchOption as error:
+            if re.match(r"-[0-9]", error.option_name):
+                raise InputError(f"n must be from 1 to {MAX_SIZE}, not negative") from None
+            raise
+
+
+class _Size(click.ParamType):
+    name = "n"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
+        n, *more = parse_sizes(value)
+        if more:
+            raise InputError(f"this command takes one n; for several, use `nqueens-batch run {value}`")
+        return n
+
+
+SIZE = _Size()
 
 quiet = click.option(
     "-q",

@@ -1,0 +1,80 @@
+"""The `list` command."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import click
+
+from nqueens_batch.cli import options
+from nqueens_batch.cli.board_options import board_options, chosen_board
+from nqueens_batch.cli.terminal import TerminalProgress
+from nqueens_batch.errors import file_errors
+from nqueens_batch.formats.atomic import atomic_file, require_space
+from nqueens_batch.formats.layouts import FORMATS, Layout
+from nqueens_batch.progress import SILENT
+from nqueens_batch.sizes import whole_number
+
+
+@click.command("list", cls=options.SizeCommand)
+@click.argument("n", type=options.SIZE, required=False)
+@click.option("--format", "form", type=click.Choice(FORMATS), default="csv", show_default=True)
+@click.option("--limit", type=int, metavar="K", help="Stop after K solutions.")
+@click.option("--fundamental", is_flag=True, help="List only the least solution of each symmetry class.")
+@options.base
+@options.workers
+@options.scheduler
+@click.option(
+    "-o", "--output", metavar="FILE", default="-", help="Write to FILE, which appears whole or not at all."
+)
+@board_options
+@options.quiet
+def command(
+    n: int | None,
+    form: str,
+    limit: int | None,
+    fundamental: bool,
+    base: int,
+    workers: int | None,
+    scheduler: str | None,
+    output: str,
+    **board_parts: Any,
+) -> None:
+    """Stream the solutions of one board, in order."""
+    board = chosen_board(n, **board_parts)
+    if limit is not None:
+        whole_number(limit, "--limit", 0)
+
+    from nqueens_batch import listing
+    from nqueens_batch.execution import open_executor
+
+    layout = Layout(form, board.n, base)
+    size = layout.size(listing.expected_solutions(board, limit, fundamental))
+    progress = (
+        SILENT if output == "-" and sys.stdout.isatty() else TerminalProgress()
+    )  # a bar would garble the list
+    with (
+        open_executor(workers, scheduler) as executor,
+        closing(listing.list_solutions(board, executor, progress, layout, limit, fundamental)) as chunks,
+        _destination(output, size) as file,
+    ):
+        listing.write_chunks(file, layout, chunks)
+
+
+@contextmanager
+def _destination(output: str, size: int) -> Iterator[BinaryIO]:
+    if output == "-":
+        with file_errors("write to", "standard output"):
+            yield sys.stdout.buffer
+        return
+    path = Path(output)
+    with file_errors("write", path):
+        if path.exists() and not path.is_file():  # a device or a pipe cannot be replaced
+            with path.open("wb") as file:
+                yield file
+        else:
+            require_space(path, size, "the listing", "give --limit, or use count")
+            with atomic_file(path.resolve() if path.is_symlink() else path) as file:
+                yield file

@@ -1,0 +1,107 @@
+"""The text formats in which solutions are written."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TYPE_CHECKING, NamedTuple
+
+from nqueens_batch.board import picture_of_row, square_name
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+
+class _Style(NamedTuple):
+    """How one solution is spelt: `queen(row, column, n, base)` for each row, with text around and between."""
+
+    queen: Callable[[int, int, int, int], str]
+    opening: str
+    separator: str
+    closing: str
+
+
+def _number(row: int, column: int, n: int, base: int) -> str:
+    return str(column + base)
+
+
+def _picture(row: int, column: int, n: int, base: int) -> str:
+    return picture_of_row(column, n)
+
+
+def _fen_rank(row: int, column: int, n: int, base: int) -> str:
+    return f"{column or ''}Q{n - 1 - column or ''}"
+
+
+def _square(row: int, column: int, n: int, base: int) -> str:
+    return square_name((row, column), n)
+
+
+_STYLES = {
+    "csv": _Style(_number, "", ",", "\n"),
+    "json": _Style(_picture, ',["', '","', '"]'),
+    "jsonl": _Style(_number, "[", ",", "]\n"),
+    "grid": _Style(_picture, "", "\n", "\n\n"),
+    "fen": _Style(_fen_rank, "", "/", "\n"),
+    "algebraic": _Style(_square, "", " ", "\n"),
+}
+FORMATS = tuple(_STYLES)
+
+
+@dataclass(frozen=True)
+class Layout:
+    """A format at one size. A file is the header, the encoded solutions less `lead` bytes, and the footer."""
+
+    format: str
+    n: int
+    base: int = 0
+
+    @property
+    def header(self) -> bytes:
+        if self.format == "csv":
+            return (",".join(f"row{row + self.base}" for row in range(self.n)) + "\n").encode()
+        return b"[" if self.format == "json" else b""
+
+    @property
+    def footer(self) -> bytes:
+        return b"]\n" if self.format == "json" else b""
+
+    @property
+    def lead(self) -> int:
+        """The length of the separator that starts each encoded solution, which the first must go without."""
+        return 1 if self.format == "json" else 0
+
+    def size(self, solutions: int) -> int:
+        """The bytes in a file of this many solutions."""
+        return len(self.header) + max(0, solutions * self._length - self.lead) + len(self.footer)
+
+    def encode(self, solutions: "NDArray[np.uint8]") -> "NDArray[np.uint8]":
+        import numpy as np
+
+        from nqueens_batch.kernels.encode import join_tokens
+
+        tokens, lengths = _token_tables(self)
+        text = np.empty(len(solutions) * self._length + tokens[0, 0].nbytes, np.uint8)
+        return text[: join_tokens(np.ascontiguousarray(solutions), tokens, lengths, text)]
+
+    def token(self, row: int, column: int) -> bytes:
+        style = _STYLES[self.format]
+        before = style.opening if row == 0 else ""
+        after = style.closing if row == self.n - 1 else style.separator
+        return (before + style.queen(row, column, self.n, self.base) + after).encode()
+
+    @property
+    def _length(self) -> int:
+        """Every solution uses each row and each column once, so all are as long as the main diagonal's text."""
+        return sum(len(self.token(row, row)) for row in range(self.n))
+
+
+@lru_cache(maxsize=8)
+def _token_tables(layout: Layout) -> tuple["NDArray[np.uint64]", "NDArray[np.uint8]"]:
+    import numpy as np
+
+    n = layout.n
+    tokens = [layout.token(row, column) for row in range(n) for column in range(n)]
+    lengths = np.array([len(token) for token in tokens], np.uint8)
+    words = -(-int(lengths.max()) // 8)
+    return np.array(tokens, f"S{8 * words}").view(np.uint64).reshape(n, n, words), lengths

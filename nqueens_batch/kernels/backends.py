@@ -1,0 +1,72 @@
+"""The vector back ends, and which of them this processor can run."""
+
+import os
+from dataclasses import dataclass
+from functools import cache
+
+from nqueens_batch.errors import InputError
+
+VARIABLE = "NQUEENS_BATCH_LANES"
+
+
+@dataclass(frozen=True)
+class Backend:
+    """A vector width and a way to shuffle lanes. Kernels take one as their first argument, `lanes`."""
+
+    name: str
+    width: int
+    """32-bit lanes in a vector."""
+    features: tuple[str, ...]
+    """What the code generator must have. An intrinsic that it lacks would abort the process."""
+    shuffle: str | None
+    """The LLVM intrinsic that reorders lanes, or None for single moves."""
+    pace: float
+    """Roughly how long a unit takes, as a multiple of its cost. Only forecasts use this."""
+
+
+AVX512 = Backend("avx512", 16, ("avx512f", "avx512bw"), "llvm.x86.avx512.permvar.si.512", 0.55)
+AVX2 = Backend("avx2", 8, ("avx2",), "llvm.x86.avx2.permd", 1.0)
+NEON = Backend("neon", 4, ("neon",), "llvm.aarch64.neon.tbl1.v16i8", 1.5)
+PORTABLE = Backend("portable", 4, (), None, 3.0)
+BACKENDS = (AVX512, AVX2, NEON, PORTABLE)  # the fastest first
+
+
+@cache
+def target() -> tuple[str, str, str]:
+    """The triple, processor and features that numba compiles for. `NUMBA_CPU_NAME` and its like count."""
+    from numba.core.registry import cpu_target
+
+    triple, processor, features = cpu_target.target_context.codegen().magic_tuple()
+    return triple, processor, features
+
+
+@cache
+def features() -> frozenset[str]:
+    triple, _, listed = target()
+    flags = listed.split(",")
+    present = {flag[1:] for flag in flags if flag.startswith("+")} - {"neon"}
+    if triple.startswith(("aarch64-", "arm64-")) and "-neon" not in flags:
+        present.add("neon")  # every 64-bit Arm processor has it, and not every system says so
+    if "-avx" in flags:  # NUMBA_ENABLE_AVX=0
+        present = {feature for feature in present if not feature.startswith("avx")}
+    return frozenset(present)
+
+
+def usable() -> list[Backend]:
+    return [backend for backend in BACKENDS if features().issuperset(backend.features)]
+
+
+def chosen() -> Backend:
+    """The back end that NQUEENS_BATCH_LANES names, or else the fastest usable one."""
+    return _named(os.environ.get(VARIABLE, "").strip().lower())
+
+
+@cache
+def _named(name: str) -> Backend:
+    for backend in usable():
+        if name in ("", backend.name):
+            return backend
+    known = any(backend.name == name for backend in BACKENDS)
+    fault = "this processor cannot run that back end" if known else "there is no such back end"
+    choices = ", ".join(backend.name for backend in usable())
+    raise InputError(f"{VARIABLE}={name}: {fault}; unset it, or choose from {choices}")
