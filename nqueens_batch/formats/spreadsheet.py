@@ -2,7 +2,6 @@
 
 import csv
 import io
-import math
 import re
 import unicodedata
 from collections.abc import Collection, Iterable
@@ -15,6 +14,8 @@ from nqueens_batch.errors import InputError
 Mark = Literal[".", ","]
 
 KEPT_DIGITS = 15  # a spreadsheet keeps no more of a number
+_LARGEST_REAL = 1e30
+_LONGEST_NUMBER = 100
 _DELIMITERS = ",;\t|"
 _SPACING = re.compile(r"(?<=\d)[ '\u2019_](?=\d{3}(?!\d))")
 _GROUPED = r"[1-9]\d{{0,2}}(?:\{0}\d{{2,3}})*\{0}\d{{3}}"
@@ -71,10 +72,10 @@ def decimal_mark(cells: Iterable[str]) -> Mark | None:
 
 
 def parse_real(cell: str, mark: Mark | None = None) -> float:
-    """A finite number that is not negative."""
+    """A number that is neither negative nor absurdly large."""
     number = float(_only(_readings(cell, mark), cell, "a number from 0 up"))
-    if not math.isfinite(number):
-        raise InputError(f"{cell[:20]}... is too large")
+    if number > _LARGEST_REAL:
+        raise InputError(f"{cell} is too large")
     return number
 
 
@@ -145,7 +146,7 @@ def _fit(sheet: Sheet, names: Collection[str]) -> tuple[int, int, int]:
 
 def _decimal(cell: str, mark: str) -> Decimal | None:
     cell = _SPACING.sub("", unicodedata.normalize("NFKC", cell))
-    if len(cell) > 400 or not _NUMBER[mark].fullmatch(cell) or not re.match(r"\+?[.,]?\d", cell):
+    if len(cell) > _LONGEST_NUMBER or not _NUMBER[mark].fullmatch(cell) or not re.match(r"\+?[.,]?\d", cell):
         return None
     return Decimal(cell.replace("," if mark == "." else ".", "").replace(mark, "."))
 

@@ -1,0 +1,65 @@
+"""The `report` command."""
+
+import logging
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from nqueens_batch.cli import options
+
+if TYPE_CHECKING:
+    from nqueens_batch.report.content import Report, Table
+
+_LOG = logging.getLogger("nqueens_batch")
+
+
+@click.command("report")
+@click.argument("folder", metavar="DIR", type=click.Path(readable=False, path_type=Path))
+@click.option(
+    "--against",
+    metavar="OTHER",
+    type=click.Path(readable=False, path_type=Path),
+    help="Compare the times with those of this run.",
+)
+@options.quiet
+def command(folder: Path, against: Path | None) -> int:
+    """Print a run's timings, and write DIR/report.html.
+
+    The plots are also saved in DIR/plots, as SVG and PNG.
+    """
+    from nqueens_batch.runs import load_run
+
+    run, other = load_run(folder), load_run(against) if against else None
+
+    from nqueens_batch.report import build_report, write_report
+
+    report = build_report(run, other)
+    try:
+        page = write_report(report, folder)
+    finally:  # the tables are of use also where the folder cannot be written
+        _print(report)
+    _LOG.info("wrote %s", page)
+    return int(report.failed)
+
+
+def _print(report: "Report") -> None:
+    blocks = [_as_text(report.overview) if report.overview.rows else report.headline]
+    for section in report.sections:
+        if section.on_terminal:
+            blocks.append(f"{section.title}\n" + "\n\n".join(map(_as_text, section.tables)))
+            blocks[-1] = "\n".join([blocks[-1].rstrip(), *(f"note: {note}" for note in section.notes)])
+    encoding = sys.stdout.encoding or "ascii"
+    click.echo("\n\n".join(blocks).encode(encoding, "replace").decode(encoding))
+    for warning in report.warnings:
+        _LOG.warning("%s", warning)
+
+
+def _as_text(table: "Table") -> str:
+    """Aligned columns that are never cut or wrapped, so that a count keeps every digit on a narrow screen."""
+    rows = [table.headings, *table.rows]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    sides = [">" if heading in table.numeric else "<" for heading in table.headings]
+    layout = "  ".join(f"{{:{side}{width}}}" for side, width in zip(sides, widths, strict=True))
+    return "\n".join(layout.format(*row).rstrip() for row in rows)

@@ -1,0 +1,54 @@
+"""Plots of where queens stand."""
+
+import numpy as np
+from matplotlib.colors import ListedColormap
+from matplotlib.figure import Figure
+from matplotlib.ticker import EngFormatter, FuncFormatter, MaxNLocator
+
+from nqueens_batch.report.drawing import GREY
+from nqueens_batch.report.positions import Positions
+
+_SQUARES = ListedColormap(["#f3ead8", "#c9b08a"])
+_QUEEN = "\u265b"
+
+
+def by_column(title: str, values: dict[int, float], colour: str, unit: str, figure: Figure) -> None:
+    axes = figure.subplots()
+    axes.bar(list(values), list(values.values()), color=colour)
+    axes.set(title=title, xlabel="column of the first row's queen")
+    axes.xaxis.set_major_locator(MaxNLocator(12, integer=True, min_n_ticks=1))
+    axes.set_xlim(min(values) - 0.6, max(values) + 0.6)
+    axes.yaxis.set_major_locator(MaxNLocator(6, integer=not unit, steps=[1, 2, 5, 10]))
+    axes.yaxis.set_major_formatter(EngFormatter(unit))
+    axes.grid(visible=False, axis="x")
+
+
+def heat_map(positions: Positions, figure: Figure) -> None:
+    axes = figure.subplots()
+    edges = np.arange(positions.n + 1) + positions.base - 0.5
+    mesh = axes.pcolormesh(edges, edges, positions.queens / positions.total, cmap="viridis", edgecolor="face")
+    axes.set(title=f"Where queens stand, n = {positions.n}", xlabel="column", ylabel="row", aspect="equal")
+    axes.invert_yaxis()
+    axes.grid(visible=False)
+    axes.spines[:].set_visible(False)
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_major_locator(MaxNLocator(8, integer=True, min_n_ticks=1))
+    figure.colorbar(
+        mesh,
+        shrink=0.8,
+        format=FuncFormatter(lambda share, _: f"{100 * share:.3g}%"),
+        label="share of the solutions",
+    )
+
+
+def boards(positions: Positions, figure: Figure) -> None:
+    n, side = positions.n, 1 if len(positions.examples) == 1 else 2
+    edges = np.arange(n + 1) - 0.5
+    for place, (number, solution) in enumerate(positions.examples.items(), 1):
+        axes = figure.add_subplot(-(-len(positions.examples) // side), side, place)
+        axes.pcolormesh(edges, edges, np.indices((n, n)).sum(axis=0) % 2, cmap=_SQUARES, vmin=0, vmax=1)
+        for row, column in enumerate(solution):
+            axes.text(column, row, _QUEEN, size=200 / side / n, ha="center", va="center", in_layout=False)
+        axes.set_title(f"solution {number:,}", loc="center", size=9, weight="normal", color=GREY)
+        axes.set(aspect="equal", ylim=(n - 0.5, -0.5))
+        axes.set_axis_off()

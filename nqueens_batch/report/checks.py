@@ -1,0 +1,73 @@
+"""The checks of a run's counts, and the warnings that its times call for."""
+
+from collections.abc import Callable, Iterator
+
+from nqueens_batch.formats.tables import Record, records
+from nqueens_batch.known import check_count
+from nqueens_batch.report.stats import NOISY_SPREAD, SHORT_SECONDS, Sample
+from nqueens_batch.runs import Run
+from nqueens_batch.sizes import format_sizes
+from nqueens_batch.wording import duration
+
+_CHECK_WARNINGS = {
+    "mismatch": "the count differs from the published one; do it again with `run --fresh`",
+    "edited": "summary.csv does not hold the count that was computed; give the `run` command again",
+    "partial": "this is a shard, whose times cover only its share; join the shards with `merge`",
+}
+
+
+def checked_summary(run: Run) -> list[Record]:
+    """The summary's rows with `check` worked out anew, since a table may have been edited."""
+    recorded = run.recorded_counts()
+    return [{**row, "check": _check(row, recorded.get(row["n"]))} for row in records(run.summary)]
+
+
+def has_failed(row: Record) -> bool:
+    return row["check"] in ("mismatch", "edited") or row.get("double_check") == "failed"
+
+
+def count_warnings(summary: list[Record]) -> Iterator[str]:
+    for check, text in _CHECK_WARNINGS.items():
+        yield from about([row["n"] for row in summary if row["check"] == check], text)
+    yield from about(
+        [row["n"] for row in summary if row.get("double_check") == "failed"],
+        "the double check failed; do it again with `run --fresh`",
+    )
+
+
+def timing_warnings(samples: list[Sample], timings: list[Record]) -> Iterator[str]:
+    def where(is_so: Callable[[Sample], bool]) -> list[int]:
+        return [sample.n for sample in samples if is_so(sample)]
+
+    yield from about(
+        where(lambda sample: sample.is_short),
+        f"too short to trust (under {duration(SHORT_SECONDS)}); judge speed by a larger n",
+    )
+    yield from about(
+        where(lambda sample: sample.is_noisy and not sample.is_short),
+        f"too noisy to trust (spread above {NOISY_SPREAD:.0%}); stop other programs, or raise --repeat",
+    )
+    yield from about(
+        where(lambda sample: sample.spread is None),
+        "measured once, so the spread is unknown; run again with --repeat 5",
+    )
+    yield from about(
+        [row["n"] for row in timings if row["resumed"]],
+        "a resumed time is left out of the statistics; for an unbroken one, raise --repeat",
+    )
+
+
+def about(sizes: list[int], text: str) -> list[str]:
+    """A remark about these sizes, if there are any."""
+    return [f"n = {format_sizes(sizes)}: {text}"] if sizes else []
+
+
+def _check(row: Record, recorded: set[int] | None) -> str:
+    n, count, fundamental = row["n"], row["solutions"], row.get("fundamental")
+    if count is None:
+        return "edited" if recorded else "partial" if row["check"] == "partial" else "unknown"
+    check = check_count(n, count)
+    others = row["check"], fundamental is not None and check_count(n, fundamental, fundamental=True)
+    if "mismatch" in (check, *others):
+        return "mismatch"
+    return "edited" if recorded and count not in recorded else check

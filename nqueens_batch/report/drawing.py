@@ -1,0 +1,70 @@
+"""Plots as bytes. The same data gives the same bytes, whatever the user's matplotlib settings."""
+
+import io
+import warnings
+from collections.abc import Sequence
+from typing import Any
+
+from matplotlib import style
+from matplotlib.figure import Figure
+
+from nqueens_batch.report.content import Plot
+
+# Okabe and Ito's colours, which stay apart for colour-blind readers.
+BLUE, ORANGE, GREEN, PURPLE, AMBER = "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00"
+GREY, PALE = "#5b6470", "#eef0f3"
+
+_WIDE, _NARROW = 8.4, 4.1  # inches
+_LEGEND_ROW, _LEGEND_COLUMN = 0.21, 2.7
+_STYLE: dict[Any, Any] = {
+    "axes.axisbelow": True,
+    "axes.edgecolor": GREY,
+    "axes.grid": True,
+    "axes.spines.right": False,
+    "axes.spines.top": False,
+    "axes.titlelocation": "left",
+    "axes.titlesize": 10.5,
+    "axes.titleweight": "bold",
+    "font.size": 9.5,
+    "grid.color": "#dfe3e8",
+    "grid.linewidth": 0.6,
+    "legend.fontsize": 9,
+    "legend.frameon": False,
+    "lines.markersize": 4.5,
+    "svg.hashsalt": "nqueens-batch",
+    "text.parse_math": False,
+}
+_OPTIONS: dict[str, dict[str, Any]] = {
+    "svg": {"metadata": dict.fromkeys(["Creator", "Date", "Format", "Type"])},
+    "png": {"metadata": {"Software": None}, "dpi": 180},
+}
+
+
+def render(plot: Plot, kinds: Sequence[str], wide: bool) -> dict[str, bytes]:
+    """The plot as each kind of file."""
+    with style.context(["default", _STYLE]), warnings.catch_warnings():
+        # Labels come from the folder: they may not fit the layout, or have letters that the font lacks.
+        warnings.simplefilter("ignore", UserWarning)
+        figure = Figure((_WIDE if wide else _NARROW, plot.height), layout="constrained")
+        plot.draw(figure)
+        # A solved layout varies in its last bits, which would show in the SVG's ids.
+        figure.draw_without_rendering()
+        figure.set_layout_engine("none")
+        for axes in figure.axes:
+            left, bottom, width, height = (round(edge, 4) for edge in axes.get_position(original=True).bounds)
+            axes.set_position((left, bottom, width, height))
+        return {kind: _saved(figure, kind) for kind in kinds}
+
+
+def legend_below(figure: Figure, label_width: float = _LEGEND_COLUMN) -> None:
+    """Add the legend under the axes, where it hides no data, and make room for it."""
+    handles, labels = figure.axes[0].get_legend_handles_labels()
+    columns = max(1, int(figure.get_figwidth() / label_width))
+    figure.set_figheight(figure.get_figheight() + _LEGEND_ROW * -(-len(labels) // columns))
+    figure.legend(handles, labels, loc="outside lower center", ncols=columns, columnspacing=1.4)
+
+
+def _saved(figure: Figure, kind: str) -> bytes:
+    file = io.BytesIO()
+    figure.savefig(file, format=kind, **_OPTIONS[kind])
+    return file.getvalue()

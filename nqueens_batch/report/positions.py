@@ -1,0 +1,77 @@
+"""Where queens stand, from one of a run's solution files."""
+
+import logging
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from nqueens_batch.formats.tables import records
+from nqueens_batch.formats.text import encoding_of
+from nqueens_batch.report.content import printable
+from nqueens_batch.runs import Run
+
+_LOG = logging.getLogger("nqueens_batch")
+_QUICK_TO_READ = 400_000  # solutions
+_EXAMPLES = 4
+
+
+@dataclass(frozen=True)
+class Positions:
+    n: int
+    base: int
+    total: int
+    queens: NDArray[np.int64]
+    """How many solutions have a queen on each square."""
+    examples: dict[int, list[int]]
+    """A few solutions, by their place in the file from 1."""
+
+
+def find_positions(run: Run) -> Positions | None:
+    """Those of the largest listing that is quick to read; failing that, of the smallest of the others."""
+    listed = [row for row in records(run.summary) if row["solutions"] and row["solutions_file"]]
+    listed.sort(key=lambda row: (max(row["solutions"], _QUICK_TO_READ), -row["n"]))
+    for row in listed:
+        try:
+            path = (run.path / row["solutions_file"].replace("\\", "/")).resolve()
+            if not path.is_relative_to(run.path.resolve()):
+                raise ValueError("it is outside the run's folder")
+            if path.is_file():
+                return _tally(path, row["n"], row["solutions"])
+        except (OSError, RuntimeError, ValueError) as error:  # a loop of links is a RuntimeError
+            _LOG.warning("%s", printable(f"{row['solutions_file']} is left out of the report: {error}"))
+    return None
+
+
+def _tally(path: Path, n: int, total: int) -> Positions:
+    # Examples come from the first half: the second holds only its mirror images.
+    wanted = sorted({total * step // (2 * _EXAMPLES - 1) for step in range(_EXAMPLES)})
+    examples: dict[int, list[int]] = {}
+    queens, seen, base = np.zeros((n, n), np.int64), 0, 0
+    for block in _blocks(path):
+        base = base if seen else int(block.min(initial=1) > 0)
+        solutions = block - base
+        if solutions.shape[1] != n or (np.sort(solutions) != np.arange(n)).any():
+            raise ValueError(f"not every line is a solution of n = {n}; `nqueens-batch verify` says more")
+        queens += [np.bincount(columns, minlength=n) for columns in solutions.T]
+        examples |= {at + 1: solutions[at - seen].tolist() for at in wanted if 0 <= at - seen < len(block)}
+        seen += len(block)
+    if seen != total:
+        raise ValueError(f"summary.csv counts {total:,} solutions, but it has {seen:,}")
+    return Positions(n, base, total, queens, examples)
+
+
+def _blocks(path: Path) -> Iterator[NDArray[np.int64]]:
+    with path.open("rb") as file:
+        start = file.read(4096)
+    delimiter = max(b",;\t", key=start.count)
+    options = {"sep": chr(delimiter), "encoding": encoding_of(start), "chunksize": 1 << 16}
+    with pd.read_csv(path, dtype="float64", **options) as reader:  # type: ignore[call-overload]
+        for frame in reader:
+            block = frame.dropna(how="all").to_numpy()
+            yield np.where((block >= 0) & (block < 256) & (block == block.round()), block, -1).astype(
+                np.int64
+            )

@@ -1,0 +1,109 @@
+"""The sections about what a run found, and where it ran."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from nqueens_batch.formats.manifest import Invocation
+from nqueens_batch.formats.tables import Record, records
+from nqueens_batch.report import board_plots
+from nqueens_batch.report.checks import about
+from nqueens_batch.report.content import Plot, Section, digits, printable, table_of
+from nqueens_batch.report.drawing import AMBER, BLUE
+from nqueens_batch.report.positions import find_positions
+from nqueens_batch.runs import Run
+from nqueens_batch.wording import duration
+
+_MEANINGS = {
+    "ok": "ok: equal to the published count (OEIS A000170).",
+    "mismatch": "mismatch: differs from the published count.",
+    "unknown": "unknown: there is nothing to check against.",
+    "partial": "partial: a shard holds only a share of the count.",
+    "edited": "edited: differs from the count in run.json.",
+}
+
+
+def counts(summary: list[Record]) -> Iterator[Section]:
+    rows = [
+        {
+            "n": row["n"],
+            "solutions": digits(row["solutions"]),
+            "check": row["check"],
+            "fundamental": digits(row.get("fundamental")),
+            "double check": row.get("double_check"),
+            "mode": row["mode"],
+        }
+        for row in summary
+    ]
+    if rows:
+        lead = " ".join(
+            text for check, text in _MEANINGS.items() if any(row["check"] == check for row in rows)
+        )
+        yield Section("counts", "Counts", lead, [table_of(rows, ["check", "double check", "mode"])])
+
+
+def columns(run: Run, summary: list[Record]) -> Iterator[Section]:
+    table = records(run.columns)
+    n = max((row["n"] for row in table if row["solutions"]), default=None)
+    if n is None:
+        return
+    rows = [row for row in table if row["n"] == n]
+    found = {row["first_column"]: row["solutions"] or 0 for row in rows}
+    seconds = {row["first_column"]: row["seconds"] or 0.0 for row in rows}
+    heights = {column: float(count) for column, count in found.items()}
+    draw = partial(board_plots.by_column, f"Solutions by column, n = {n}", heights, BLUE, "")
+    plots = [Plot("column-solutions", "Solutions for each place of the first row's queen.", draw)]
+    if any(seconds.values()):
+        draw = partial(board_plots.by_column, f"Time by column, n = {n}", seconds, AMBER, "s")
+        mirrored = (
+            "" if all(seconds.values()) else " A column with no bar is a mirror image and is not searched."
+        )
+        plots.append(Plot("column-time", f"The workers' time, added up.{mirrored}", draw))
+    cells = [
+        {
+            "column": column,
+            "solutions": digits(count),
+            "time": duration(seconds[column]) if seconds[column] else None,
+        }
+        for column, count in found.items()
+    ]
+    unequal = [n for row in summary if row["n"] == n and row["solutions"] not in (None, sum(found.values()))]
+    yield Section(
+        "columns",
+        "First-row columns",
+        f"Method rows splits its work by the column of the first row's queen. Its largest board is n = {n}.",
+        [table_of(cells)],
+        plots,
+        about(unequal, "columns.csv does not add up to the count; give the `run` command again"),
+    )
+
+
+def positions(run: Run) -> Iterator[Section]:
+    if found := find_positions(run):
+        heat = "The share of the solutions that have a queen on each square."
+        plots = [
+            Plot("heat-map", heat, partial(board_plots.heat_map, found), height=3.6),
+            Plot("boards", "Solutions, numbered in order.", partial(board_plots.boards, found), height=3.6),
+        ]
+        yield Section("positions", "Queens", f"From the full list for n = {found.n}.", plots=plots)
+
+
+def provenance(run: Run) -> Iterator[Section]:
+    if run.manifest and (invocations := run.manifest.invocations):
+        lead = "Several commands added to this folder, in this order." if len(invocations) > 1 else ""
+        yield Section("machine", "Machine and command", lead, facts=[_facts(one) for one in invocations])
+
+
+def setting(invocation: Invocation) -> dict[str, str]:
+    """What a time depends on, besides the series and the versions."""
+    facts = {**invocation.machine, "vector back end": invocation.backend}
+    return {printable(name): printable(value) for name, value in facts.items()}
+
+
+def _facts(invocation: Invocation) -> dict[str, str]:
+    return {
+        "command": printable(invocation.command),
+        "started": printable(invocation.started),
+        **setting(invocation),
+        "warm-up": f"{duration(invocation.compile_seconds)} with compilation, not part of any time above",
+        "versions": printable(", ".join(f"{name} {number}" for name, number in invocation.versions.items())),
+    }
