@@ -103,12 +103,13 @@ def test_short_units_share_tasks_and_long_ones_do_not(executor):
     assert len(set(values(as_finished(executor, [Call(task_number, cost=0.5)] * 20)))) == 20
 
 
-def test_bulky_results_keep_a_narrow_window_even_after_a_count(executor):
+@pytest.mark.parametrize(("size", "used", "most_ahead"), [(1000, 300, 64), (16_000_000, 20, 5)])
+def test_bulky_results_keep_a_narrow_window_even_after_a_count(executor, size, used, most_ahead):
     assert len(values(as_finished(executor, numbers(1000, 1e-3)))) == 1000
     taken = count()
-    endless = (Call(bytes, (1000,), 1e-3) for _ in taken)
-    assert len(values(islice(in_order(executor, endless), 300))) == 300
-    assert next(taken) <= 400
+    endless = (Call(bytes, (size,), 1e-3) for _ in taken)
+    assert sum(len(outcome.value) for _, outcome in islice(in_order(executor, endless), used)) == used * size
+    assert next(taken) <= used + most_ahead
 
 
 def test_a_units_error_is_raised_and_the_executor_goes_on(executor):

@@ -25,15 +25,16 @@ class Backlog:
     def fills_a_task(self, most_units: int) -> bool:
         return self._cost >= _SHORTEST_TASK or len(self._units) >= most_units
 
-    def take(self, threads: int, most_units: int) -> dict[int, Unit[Any]]:
-        """The oldest units, for one task. Tasks shrink with the backlog, so that all threads end together."""
+    def take(self, threads: int, share: float, most_units: int) -> dict[int, Unit[Any]]:
+        """The oldest units, for one task: `share` of them, unless that would be too short or too long."""
         longest = max(_USUAL_TASK, threads / _TASKS_PER_SECOND)
-        wanted = max(_SHORTEST_TASK, min(longest, self._cost / threads))
         batch: dict[int, Unit[Any]] = {}
         cost = 0.0
-        while self._units and cost < wanted and len(batch) < most_units:
+        while self._units and cost < (longest if len(batch) < share else _SHORTEST_TASK):
             index, unit = self._units.popleft()
             batch[index] = unit
             cost += unit.cost
+            if len(batch) == most_units:
+                break
         self._cost = self._cost - cost if self._units else 0.0
         return batch

@@ -17,19 +17,14 @@ from nqueens_batch.execution.base import Executor, Outcome
 from nqueens_batch.execution.connection import TICK, Connection, OwnConnection, first_line
 from nqueens_batch.execution.remote import seal
 from nqueens_batch.execution.watch import Watch
+from nqueens_batch.execution.window import Window
 from nqueens_batch.version import VERSION
 from nqueens_batch.work import Unit
 
-# A result that is not a number may be a megabyte or two, so few such units are out at a time.
-_BULKY_WINDOW = 96
-_BULKY_UNITS_PER_TASK = 8
-# Numbers take no room, and the window only bounds the units themselves. It widens step by step, so that
-# results are not kept waiting while a large one is filled.
-_WINDOW_PER_THREAD = 2_000
-_LARGEST_WINDOW = 500_000
-_WINDOW_STEP = 64
-
-_TASKS_PER_THREAD = 2  # one runs while the next is on its way
+_TASKS_PER_WINDOW = 8  # at least, so that some results are on their way while others are used
+# Each thread has a second task on its way. A large cluster's tasks are long, so it can do with fewer.
+_MOST_SPARE_TASKS = 2_000
+_SENT_FRACTION = 0.8  # the other units stay in the backlog, so that the next task can be a full one
 _WARM_UP_WITHIN = 60.0  # seconds; a slower worker catches up in its first task
 
 
@@ -41,8 +36,7 @@ class ClusterExecutor(Executor):
     """
 
     is_local = False
-    _numbers: int
-    """How many results of this stream were plain numbers."""
+    _uncollected: int
 
     def __init__(self, scheduler: str | Client, patience: float) -> None:
         self._connection = (
@@ -63,9 +57,7 @@ class ClusterExecutor(Executor):
 
     @property
     def window(self) -> int:
-        return min(
-            _BULKY_WINDOW + _WINDOW_STEP * self._numbers, _WINDOW_PER_THREAD * self.workers, _LARGEST_WINDOW
-        )
+        return self._window.width(self.workers)
 
     def prepare(self, warm_up: Callable[[], None]) -> None:
         self._warm_up = pickle.dumps(warm_up)  # every task carries it too, for the workers that join later
@@ -74,24 +66,22 @@ class ClusterExecutor(Executor):
     def submit(self, index: int, unit: Unit[Any]) -> None:
         """The unit leaves at the next `collect`, when it is known what it can share a task with."""
         self._backlog.add(index, unit)
+        self._uncollected += 1
 
     def collect(self) -> tuple[int, Outcome[Any]]:
         self._send_tasks()
         while not self._finished:
             if (task := self._watch.next_from(self._replies)) is not None:
-                self._finished.extend(
-                    zip(self._tasks.pop(task), pickle.loads(self._result(task)), strict=True)
-                )
+                self._receive(task)
             self._send_tasks()
-        index, outcome = self._finished.popleft()
-        self._numbers += isinstance(outcome.value, int)
-        if not (self._finished or self._tasks or self._backlog):
-            self._numbers = 0  # the next stream may be a listing
-        return index, outcome
+        self._uncollected -= 1
+        if not self._uncollected:
+            self._window = Window()  # the next stream's results may be of another kind
+        return self._finished.popleft()
 
     def cancel(self) -> None:
-        for task in self._tasks:
-            task.cancel()
+        if self._tasks:
+            self._connection.cancel(self._tasks)
         self._start_afresh()
 
     def close(self) -> None:
@@ -104,14 +94,18 @@ class ClusterExecutor(Executor):
         self._tasks: dict[Future[bytes], list[int]] = {}
         self._replies: SimpleQueue[Future[bytes]] = SimpleQueue()
         self._finished: deque[tuple[int, Outcome[Any]]] = deque()
-        self._numbers = 0
+        self._uncollected = 0
+        self._window = Window()
 
     def _send_tasks(self) -> None:
-        most_units = _WINDOW_PER_THREAD if self._numbers else _BULKY_UNITS_PER_TASK
-        while self._backlog and len(self._tasks) <= _TASKS_PER_THREAD * self.workers:
+        most_units = max(1, self.window // _TASKS_PER_WINDOW)
+        most_tasks = self.workers + min(self.workers, _MOST_SPARE_TASKS) + 1
+        while self._backlog and len(self._tasks) < most_tasks:
             if self._tasks and not self._backlog.fills_a_task(most_units):
                 return
-            batch = self._backlog.take(self.workers, most_units)
+            # Shares shrink as a stream runs out, so that all threads end together.
+            share = _SENT_FRACTION * self._uncollected / most_tasks
+            batch = self._backlog.take(self.workers, share, most_units)
             task = self._connection.start(self._run_task(seal(self._warm_up, list(batch.values()))))
             self._tasks[task] = list(batch)
             task.add_done_callback(self._replies.put)
@@ -131,6 +125,12 @@ class ClusterExecutor(Executor):
         finally:
             if future is not None:
                 future.release()
+
+    def _receive(self, task: Future[bytes]) -> None:
+        indexes, pickled = self._tasks.pop(task), self._result(task)
+        for index, outcome in zip(indexes, pickle.loads(pickled), strict=True):
+            self._window.observe(outcome.value, len(pickled) / len(indexes))
+            self._finished.append((index, outcome))
 
     def _result(self, task: Future[bytes]) -> bytes:
         if task.cancelled():

@@ -4,7 +4,7 @@ import asyncio
 import logging
 import threading
 import warnings
-from collections.abc import Coroutine
+from collections.abc import Coroutine, Iterable
 from concurrent.futures import Future, wait
 from contextlib import suppress
 from typing import Any, TypeVar
@@ -45,6 +45,16 @@ class Connection:
         except RuntimeError:  # the loop is closed
             job.close()
             raise self.lost() from None
+
+    def cancel(self, jobs: Iterable[Future[Any]]) -> None:
+        """Cancel on the event loop: for thousands of jobs that takes longer than Ctrl-C should."""
+
+        def cancel_each() -> None:
+            for job in jobs:
+                job.cancel()
+
+        with suppress(RuntimeError):
+            self._loop.call_soon_threadsafe(cancel_each)
 
     def lost(self) -> ResourceError:
         return ResourceError(
