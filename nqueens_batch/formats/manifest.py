@@ -12,7 +12,7 @@ from typing import Any, Literal, Union, cast, get_args, get_origin, get_type_hin
 
 from nqueens_batch.errors import InputError, file_errors
 from nqueens_batch.formats.text import decode
-from nqueens_batch.sizes import check_size
+from nqueens_batch.sizes import check_size, whole_number
 
 MANIFEST = "run.json"
 FORMAT_VERSION = 1
@@ -85,6 +85,10 @@ class Manifest:
     checksum: str = ""
     """What `results_checksum` gave when the file was written."""
 
+    def result(self, n: int) -> Result:
+        """What is known of n. If nothing is, an empty result that is no part of the manifest."""
+        return next((result for result in self.results if result.n == n), Result(n))
+
     def results_checksum(self) -> str:
         guarded = [self.base, self.shard, [asdict(result) for result in self.results]]
         return hashlib.sha256(json.dumps(guarded, sort_keys=True, separators=(",", ":")).encode()).hexdigest()
@@ -117,6 +121,8 @@ def read_manifest(folder: Path) -> Manifest:
             manifest = cast(Manifest, _build(Manifest, data, "the file"))
             for result in manifest.results:
                 check_size(result.n)
+                for one in result.measurements:
+                    whole_number(one.invocation, "invocation", 0, len(manifest.invocations) - 1)
             return manifest
     except (ValueError, RecursionError) as error:
         raise InputError(

@@ -1,0 +1,41 @@
+"""The batch job: solve a range of sizes, and keep the counts, solutions and timings."""
+
+import os
+from collections.abc import Iterable
+from typing import Any, SupportsIndex
+
+import pandas as pd
+
+from nqueens_batch.batch.folder import Folder
+from nqueens_batch.batch.job import Job
+from nqueens_batch.batch.settings import LIST_UP_TO, check_settings
+from nqueens_batch.batch.store import Store
+
+__all__ = ["run_batch"]
+
+
+def run_batch(
+    sizes: SupportsIndex | str | Iterable[SupportsIndex | str],
+    out: str | os.PathLike[str] | None = None,
+    *,
+    list_up_to: SupportsIndex = LIST_UP_TO,
+    count_only: bool = False,
+    workers: SupportsIndex | str | Iterable[SupportsIndex] | None = None,
+    repeat: SupportsIndex = 1,
+    method: str = "auto",
+    fundamental: bool = False,
+    base: SupportsIndex = 0,
+    double_check: bool = False,
+    fresh: bool = False,
+    scheduler: Any = None,
+    shard: str | tuple[int, int] | None = None,
+) -> pd.DataFrame:
+    """Do as the command `run` does, and return the summary of all that the folder `out` then holds.
+
+    With no `out`, nothing is written. A failed check is logged and shows in the columns `check` and
+    `double_check`.
+    """
+    settings = check_settings(**locals())
+    store = Folder(settings.folder) if settings.folder else Store()
+    Job(settings, store, settings.as_command()).run()
+    return store.tables()["summary"]

@@ -1,0 +1,155 @@
+"""What a batch job is asked to do, checked before any work."""
+
+import os
+import re
+import shlex
+from collections.abc import Iterable
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+
+from nqueens_batch.errors import InputError, InputTypeError
+from nqueens_batch.execution import check_scheduler, check_workers
+from nqueens_batch.formats.journal import Share
+from nqueens_batch.sizes import MAX_SIZE, format_sizes, parse_sizes, whole_number
+from nqueens_batch.work import METHODS
+
+LIST_UP_TO = 13
+_MAX_REPEAT = 10_000
+_MAX_SHARDS = 100_000
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The options of `run`. No `workers` means that the choice is left to the executor."""
+
+    sizes: tuple[int, ...]
+    out: Path | None = None
+    list_up_to: int = LIST_UP_TO
+    count_only: bool = False
+    workers: tuple[int, ...] = ()
+    repeat: int = 1
+    method: str = "auto"
+    fundamental: bool = False
+    base: Literal[0, 1] = 0
+    double_check: bool = False
+    fresh: bool = False
+    scheduler: Any = None
+    shard: Share | None = None
+
+    @property
+    def folder(self) -> Path | None:
+        return self.out / shard_name(self.shard) if self.out and self.shard else self.out
+
+    def lists(self, n: int) -> bool:
+        return n <= self.list_up_to and not (self.count_only or self.shard or self.method == "colours")
+
+    def as_json(self) -> dict[str, Any]:
+        address = getattr(getattr(self.scheduler, "scheduler", None), "address", self.scheduler)
+        texts = {"out": self.out, "shard": self.shard, "scheduler": address}
+        return {
+            **{field.name: getattr(self, field.name) for field in fields(self)},
+            **{name: None if value is None else str(value) for name, value in texts.items()},
+            "sizes": format_sizes(self.sizes),
+            "workers": ",".join(map(str, self.workers)) or None,
+        }
+
+    def as_command(self) -> str:
+        """The command line that does the same."""
+        values, words = self.as_json(), ["nqueens-batch", "run", format_sizes(self.sizes)]
+        for field in fields(self)[1:]:
+            if getattr(self, field.name) != field.default:
+                option, value = "--" + field.name.replace("_", "-"), values[field.name]
+                words += [option] if value is True else [option, str(value)]
+        return shlex.join(words)
+
+
+def check_settings(
+    sizes: Any,
+    *,
+    out: Any,
+    list_up_to: Any,
+    workers: Any,
+    repeat: Any,
+    method: Any,
+    base: Any,
+    scheduler: Any,
+    shard: Any,
+    **flags: Any,
+) -> Settings:
+    if not isinstance(method, str) or method not in METHODS:
+        raise InputError(f"method must be one of {', '.join(METHODS)}, not {method!r}")
+    settings = Settings(
+        sizes=tuple(parse_sizes(sizes)),
+        out=None if out is None else check_folder(out),
+        list_up_to=whole_number(list_up_to, "--list-up-to", 0, MAX_SIZE),
+        workers=_worker_counts(workers),
+        repeat=whole_number(repeat, "repeat", 1, _MAX_REPEAT),
+        method=method,
+        base=1 if whole_number(base, "base", 0, 1) else 0,
+        scheduler=scheduler,
+        shard=None if shard is None else parse_share(shard),
+        **{name: _flag(value, name) for name, value in flags.items()},
+    )
+    check_scheduler(scheduler, workers)
+    if settings.shard:
+        _check_shard_options(settings)
+    return settings
+
+
+def check_folder(path: Any) -> Path:
+    if not isinstance(path, str | os.PathLike) or not isinstance(text := os.fspath(path), str):
+        raise InputTypeError(f"a folder must be given as a path, not {path!r}")
+    if not text or "\0" in text:
+        raise InputError(f"{text!r} is not the name of a folder")
+    return Path(text)
+
+
+def shard_name(share: Share) -> str:
+    return f"shard-{share.number}-of-{share.of}"
+
+
+def parse_share(shard: Any) -> Share:
+    """From the text `I/K` or the pair `(I, K)`."""
+    if isinstance(shard, str) and (match := re.fullmatch(r"\s*([0-9]{1,30})/([0-9]{1,30})\s*", shard)):
+        shard = int(match[1]), int(match[2])
+    if not isinstance(shard, tuple | list) or len(shard) != 2:
+        raise InputError(f"cannot read {shard!r} as a shard; write I/K, such as 1/4 for the first of four")
+    shards = whole_number(shard[1], "the number of shards", 1, _MAX_SHARDS)
+    return Share(whole_number(shard[0], "the shard's number", 1, shards), shards)
+
+
+def _check_shard_options(settings: Settings) -> None:
+    if settings.out is None:
+        raise InputError("--shard needs --out, the folder that all shards share")
+    refused = {
+        "--repeat": settings.repeat > 1,
+        "a list of --workers": len(settings.workers) > 1,
+        "--fundamental": settings.fundamental,
+    }
+    for option in filter(refused.get, refused):
+        raise InputError(f"--shard does not go with {option}; use that with `run` on the merged folder")
+
+
+def _worker_counts(workers: Any) -> tuple[int, ...]:
+    if workers is None:
+        return ()
+    if isinstance(workers, str):
+        if not re.fullmatch(r"\s*-?[0-9]{1,30}\s*(,\s*-?[0-9]{1,30}\s*)*", workers):
+            raise InputError(f"cannot read {workers!r} as worker counts; write 4 or 1,2,4")
+        workers = [int(part) for part in workers.split(",")]
+    several = (
+        isinstance(workers, Iterable) and not isinstance(workers, bytes) and getattr(workers, "ndim", 1) != 0
+    )
+    counts = {check_workers(count) for count in (workers if several else [workers])}
+    if not counts:
+        raise InputError("workers is an empty list; name a count, or leave it out")
+    return tuple(sorted(counts))
+
+
+def _flag(value: Any, name: str) -> bool:
+    if not isinstance(value, bool | np.bool_):
+        raise InputTypeError(f"{name} must be True or False, not {value!r}")
+    return bool(value)

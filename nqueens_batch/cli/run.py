@@ -1,0 +1,72 @@
+"""The `run` command."""
+
+import shlex
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from nqueens_batch.cli import options
+from nqueens_batch.cli.summary import show_summary
+from nqueens_batch.cli.terminal import TerminalProgress, say
+from nqueens_batch.errors import ResourceError
+
+_DEFAULT_PARENT = Path("results")
+
+
+@click.command("run")
+@click.argument("sizes", nargs=-1, required=True)
+@click.option("--out", metavar="DIR", help="The folder to make or update.  [default: results/run-DATE-TIME]")
+@click.option(
+    "--list-up-to",
+    type=int,
+    default=13,
+    show_default=True,
+    metavar="N",
+    help="Write the solutions of sizes up to N; only count the others.",
+)
+@click.option("--count-only", is_flag=True, help="Write no solutions.")
+@click.option(
+    "--workers", metavar="K[,K...]", help="Worker threads; a list times each.  [default: one for each core]"
+)
+@click.option("--repeat", type=int, default=1, metavar="R", help="Take each measurement R times.")
+@options.method
+@click.option("--fundamental", is_flag=True, help="Add a column with the number of symmetry classes.")
+@options.base
+@options.double_check
+@click.option("--fresh", is_flag=True, help="Do these sizes again, and move their old data aside.")
+@options.scheduler
+@click.option("--shard", metavar="I/K", help="Do the I-th of K shares of each count; `merge` joins them.")
+@options.quiet
+def command(**given: Any) -> int:
+    """Solve a range of sizes, and write counts, solutions and timings to a folder.
+
+    SIZES is 8, 4-12, 4..12, 4,6,10-12, or several of these. A folder that already holds a run is brought up
+    to date: finished work stays, and an unfinished count goes on.
+    """
+    from nqueens_batch.batch.folder import Folder
+    from nqueens_batch.batch.job import Job
+    from nqueens_batch.batch.settings import check_settings
+
+    settings = check_settings(**given)
+    folder = Folder(settings.folder or _DEFAULT_PARENT, is_parent=not settings.folder)
+    job = Job(settings, folder, typed_command(), TerminalProgress())
+    try:
+        job.run()
+    except (KeyboardInterrupt, ResourceError):
+        if job.has_begun:
+            out = [] if settings.out else ["--out", str(folder.path)]
+            say(f"finished work is kept; to go on, run:\n{_without_fresh(out)}")
+        raise
+    return show_summary(folder)
+
+
+def typed_command() -> str:
+    return shlex.join(["nqueens-batch", *sys.argv[1:]])
+
+
+def _without_fresh(added: list[str]) -> str:
+    name, *words = (word for word in sys.argv[1:] if word != "--fresh")
+    end = words.index("--") if "--" in words else len(words)
+    return shlex.join(["nqueens-batch", name, *words[:end], *added, *words[end:]])
