@@ -75,6 +75,13 @@ class Cluster:
         return process
 
 
+def two_workers(tmp_path_factory):
+    """A cluster of two workers that tests share, and leave unharmed."""
+    with Cluster(tmp_path_factory.mktemp("pair")) as cluster:
+        cluster.add_workers(2)
+        yield cluster
+
+
 def package_of_version(folder, version):
     """A folder to import another release of the package from. With None, importing it fails."""
     package = folder / f"release-{version}" / "nqueens_batch"

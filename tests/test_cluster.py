@@ -10,7 +10,7 @@ from functools import partial
 from itertools import count, islice, repeat
 
 import pytest
-from clusters import TESTS, Call, Cluster, package_of_version, sign_in, task_number, wait_until
+from clusters import TESTS, Call, Cluster, package_of_version, sign_in, task_number, two_workers, wait_until
 
 from nqueens_batch import InputError, InputTypeError, ResourceError, __version__
 from nqueens_batch.execution import as_finished, check_scheduler, in_order, open_executor
@@ -19,13 +19,7 @@ distributed = pytest.importorskip("distributed")
 
 WAIT = "NQUEENS_BATCH_CLUSTER_WAIT"
 
-
-@pytest.fixture(scope="module")
-def pair(tmp_path_factory):
-    """A cluster of two workers that tests share, and leave unharmed."""
-    with Cluster(tmp_path_factory.mktemp("pair")) as cluster:
-        cluster.add_workers(2)
-        yield cluster
+pair = pytest.fixture(scope="module")(two_workers)
 
 
 @pytest.fixture
@@ -121,7 +115,8 @@ def test_a_units_error_is_raised_and_the_executor_goes_on(executor):
 def test_a_callers_client_is_left_open_and_without_our_tasks(pair):
     with distributed.Client(pair.address, set_as_default=False) as client:
         with open_executor(scheduler=client) as executor:
-            assert values(islice(in_order(executor, numbers(200)), 3)) == [0, 1, 2]
+            for used in range(1, 16):  # each stream is cancelled at another point of its tasks' lives
+                assert values(islice(in_order(executor, numbers(200)), used)) == list(range(used))
         wait_until(lambda: not client.futures)
         assert client.submit(abs, -7).result() == 7
     with pytest.raises(ResourceError, match="not connected"):

@@ -9,13 +9,13 @@ from concurrent.futures import Future
 from queue import SimpleQueue
 from typing import Any
 
-from distributed import Client, KilledWorker
+import distributed
 
 from nqueens_batch.errors import ResourceError
 from nqueens_batch.execution.backlog import Backlog
 from nqueens_batch.execution.base import Executor, Outcome
 from nqueens_batch.execution.connection import TICK, Connection, OwnConnection, first_line
-from nqueens_batch.execution.remote import seal
+from nqueens_batch.execution.remote import WARM_UPS_KEPT, seal
 from nqueens_batch.execution.watch import Watch
 from nqueens_batch.execution.window import Window
 from nqueens_batch.version import VERSION
@@ -38,12 +38,12 @@ class ClusterExecutor(Executor):
     is_local = False
     _uncollected: int
 
-    def __init__(self, scheduler: str | Client, patience: float) -> None:
+    def __init__(self, scheduler: str | distributed.Client, patience: float) -> None:
         self._connection = (
             OwnConnection(scheduler, patience) if isinstance(scheduler, str) else Connection(scheduler)
         )
         self._watch = Watch(self._connection, patience)
-        self._warm_up: bytes | None = None
+        self._warm_ups: deque[bytes] = deque(maxlen=WARM_UPS_KEPT)
         self._start_afresh()
         try:
             self._call_roll()
@@ -60,7 +60,8 @@ class ClusterExecutor(Executor):
         return self._window.width(self.workers)
 
     def prepare(self, warm_up: Callable[[], None]) -> None:
-        self._warm_up = pickle.dumps(warm_up)  # every task carries it too, for the workers that join later
+        if (pickled := pickle.dumps(warm_up)) not in self._warm_ups:
+            self._warm_ups.append(pickled)  # every task carries these too, for the workers that join later
         self._call_roll()
 
     def submit(self, index: int, unit: Unit[Any]) -> None:
@@ -106,25 +107,35 @@ class ClusterExecutor(Executor):
             # Shares shrink as a stream runs out, so that all threads end together.
             share = _SENT_FRACTION * self._uncollected / most_tasks
             batch = self._backlog.take(self.workers, share, most_units)
-            task = self._connection.start(self._run_task(seal(self._warm_up, list(batch.values()))))
+            task = self._connection.start(self._run_task(seal(self._warm_ups, list(batch.values()))))
             self._tasks[task] = list(batch)
             task.add_done_callback(self._replies.put)
 
     async def _run_task(self, sealed: bytes) -> bytes:
-        future = None
+        key = f"nqueens-{uuid.uuid4().hex}"
         try:
             # Without a FIFO timeout the oldest task runs first, which is the one that a listing waits for.
-            key = f"nqueens-{uuid.uuid4().hex}"
             future = self._connection.client.submit(pickle.loads, sealed, key=key, fifo_timeout="0 ms")
-            outcomes: bytes = await future
-            return outcomes
         except Exception as error:
-            if future is not None and future.status == "error":
+            raise self._connection.lost() from error
+        try:
+            await future.exception()
+        except asyncio.CancelledError:
+            future.release()
+            raise
+        # A client's fetches share one request, so cancelling this one would break its owner's too.
+        return await asyncio.shield(self._fetch(future))
+
+    async def _fetch(self, future: "distributed.Future[bytes]") -> bytes:
+        try:
+            outcomes: bytes = await future
+        except Exception as error:
+            if future.status == "error":
                 raise
             raise self._connection.lost() from error
         finally:
-            if future is not None:
-                future.release()
+            future.release()
+        return outcomes
 
     def _receive(self, task: Future[bytes]) -> None:
         indexes, pickled = self._tasks.pop(task), self._result(task)
@@ -137,7 +148,7 @@ class ClusterExecutor(Executor):
             raise self._connection.lost()
         try:
             return task.result()
-        except KilledWorker as error:
+        except distributed.KilledWorker as error:
             raise ResourceError(
                 f"{error.allowed_failures + 1} workers died on the same task, the last at "
                 f"{error.last_worker.address}; see its log and its memory limit, then repeat the command"
@@ -150,7 +161,7 @@ class ClusterExecutor(Executor):
         """Wait for a worker to join, then have every worker check its version and warm up."""
         self._watch.await_workers()
         answer: SimpleQueue[Future[dict[str, Any]]] = SimpleQueue()
-        call = self._connection.start(self._run_everywhere(seal(self._warm_up, [])))
+        call = self._connection.start(self._run_everywhere(seal(self._warm_ups, [])))
         call.add_done_callback(answer.put)
         try:
             for _ in range(round(_WARM_UP_WITHIN / TICK)):

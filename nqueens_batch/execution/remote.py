@@ -15,30 +15,32 @@ from nqueens_batch.execution.base import perform
 from nqueens_batch.version import VERSION
 from nqueens_batch.work import Unit
 
+WARM_UPS_KEPT = 4
 
-def seal(warm_up: bytes | None, units: Sequence[Unit[Any]]) -> bytes:
+
+def seal(warm_ups: Sequence[bytes], units: Sequence[Unit[Any]]) -> bytes:
     """Bytes whose unpickling solves the units, and gives their pickled outcomes."""
-    return pickle.dumps(_Task(warm_up, pickle.dumps(units)))
+    return pickle.dumps(_Task(tuple(warm_ups), pickle.dumps(units)))
 
 
 @dataclass(frozen=True)
 class _Task:
-    warm_up: bytes | None
+    warm_ups: tuple[bytes, ...]
     units: bytes
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return solve, (VERSION, self.warm_up, self.units)
+        return solve, (VERSION, self.warm_ups, self.units)
 
 
-def solve(version: str, warm_up: bytes | None, units: bytes) -> bytes:
+def solve(version: str, warm_ups: tuple[bytes, ...], units: bytes) -> bytes:
     """Clients of other releases call this, so its name, place and parameters never change."""
     if version != VERSION:
         raise ImportError(f"it has version {VERSION}")
-    if warm_up is not None:
+    for warm_up in warm_ups:
         _call_once(warm_up)
     return pickle.dumps([perform(unit) for unit in pickle.loads(units)], pickle.HIGHEST_PROTOCOL)
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=4 * WARM_UPS_KEPT)
 def _call_once(function: bytes) -> None:
     pickle.loads(function)()
