@@ -1,0 +1,89 @@
+"""The `verify` command."""
+
+import json
+import sys
+from functools import partial
+from typing import TYPE_CHECKING
+
+import click
+
+from nqueens_batch.cli import options
+from nqueens_batch.cli.board_options import board_options, chosen_board
+from nqueens_batch.cli.terminal import say
+from nqueens_batch.errors import InputError, NQueensError
+from nqueens_batch.sizes import parse_sizes
+
+if TYPE_CHECKING:
+    from nqueens_batch.verify import Request
+
+
+@click.command("verify")
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True)
+@click.option("--complete", is_flag=True, help="Require every solution of each size.")
+@click.option(
+    "--sizes", metavar="SIZES", multiple=True, help="Require these sizes and no others, such as 4-8."
+)
+@click.option("--fundamental", is_flag=True, help="Expect one solution of each symmetry class.")
+@click.option(
+    "--base",
+    type=click.IntRange(0, 1),
+    metavar="0|1",
+    help="The number of the first row and column.  [default: as the file shows]",
+)
+@click.option("--json", "as_json", is_flag=True, help="Print each verdict as one line of JSON.")
+@board_options
+@options.quiet
+def command(
+    paths: tuple[str, ...],
+    complete: bool,
+    sizes: tuple[str, ...],
+    fundamental: bool,
+    base: int | None,
+    as_json: bool,
+    board_file: str | None,
+    queens: str | None,
+    blocked: str | None,
+    diagonals: int | None,
+) -> int:
+    """Check solutions, a table of counts, or a run's folder.
+
+    Each PATH gets a verdict; - is standard input. The status is 1 if any of them fails.
+    """
+    from nqueens_batch.verify import MAX_QUEENS, Request
+
+    if [*paths, board_file].count("-") > 1:
+        raise InputError("- is named twice, but standard input can be read only once")
+    asked = parse_sizes(sizes, MAX_QUEENS) if sizes else None
+    board, board_of_size = None, None
+    if any(option is not None for option in (board_file, queens, blocked, diagonals)):
+        if asked and len(asked) > 1:
+            raise InputError("a board has one size, but --sizes names several")
+        choose = partial(
+            chosen_board, board_file=board_file, queens=queens, blocked=blocked, diagonals=diagonals
+        )
+        if asked or board_file is not None or diagonals is not None:
+            board = choose(asked[0] if asked else None)
+        else:
+            board_of_size = choose
+    if fundamental and (board_of_size or (board and not board.is_empty)):
+        raise InputError(
+            "--fundamental needs the empty board: given queens and blocked squares break its symmetry"
+        )
+    request = Request(complete, asked, fundamental, base, board, board_of_size)
+    return max(_check(path, request, as_json) for path in paths)
+
+
+def _check(path: str, request: "Request", as_json: bool) -> int:
+    """Print one verdict and give its status. An input that cannot be checked does not stop the others."""
+    from nqueens_batch.verify import Verdict, text, verify_path
+
+    try:
+        verdict = verify_path(path, request)
+        status, lines = int(not verdict.ok), list(text.lines_of(verdict))
+    except NQueensError as error:
+        say(f"nqueens-batch: {error}")
+        verdict, status, lines = Verdict(path, error=str(error)), error.exit_status, []
+    encoding = sys.stdout.encoding or "utf-8"
+    for line in [json.dumps(verdict.to_json())] if as_json else lines:
+        click.echo(line.encode(encoding, "backslashreplace").decode(encoding))
+    return status

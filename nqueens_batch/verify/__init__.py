@@ -1,0 +1,24 @@
+"""Checks other people's answers: files of solutions, tables of counts, and a run's folder."""
+
+from os import PathLike
+from pathlib import Path
+
+from nqueens_batch.errors import file_errors
+from nqueens_batch.formats.source import STANDARD_INPUT, source_name
+from nqueens_batch.verify.files import check_file
+from nqueens_batch.verify.verdict import MAX_QUEENS, Request, Verdict
+
+__all__ = ["MAX_QUEENS", "Request", "Verdict", "verify_path"]
+
+
+def verify_path(path: str | PathLike[str], request: Request) -> Verdict:
+    """The verdict on a file or a folder. An input that cannot be checked at all raises an error."""
+    verdict = Verdict(source_name(path))
+    with file_errors("read", verdict.path):
+        if path != STANDARD_INPUT and Path(path).is_dir():
+            from nqueens_batch.verify.folder import check_folder  # it needs pandas
+
+            check_folder(Path(path), request, verdict)
+        else:
+            check_file(path, request, verdict)
+    return verdict

@@ -1,0 +1,160 @@
+"""Checks a run's folder whole: its counts, its tables against each other, and every file of solutions."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from nqueens_batch import known
+from nqueens_batch.errors import InputError
+from nqueens_batch.formats.manifest import MANIFEST, Manifest, solutions_name
+from nqueens_batch.formats.tables import Record, records
+from nqueens_batch.runs import Run, load_run
+from nqueens_batch.sizes import MAX_SIZE, format_sizes
+from nqueens_batch.verify.counts import note_unpublished, published, wrong_count
+from nqueens_batch.verify.files import opened
+from nqueens_batch.verify.solutions import check_solutions
+from nqueens_batch.verify.verdict import Finding, Request, Size, Verdict
+from nqueens_batch.wording import plural
+
+_SUMMARY, _COLUMNS, _TIMINGS = "summary.csv", "columns.csv", "timings.csv"
+
+
+def check_folder(path: Path, request: Request, verdict: Verdict) -> None:
+    request.refuse_board(f"{path} is a folder")
+    run = load_run(path)
+    summary = {row["n"]: row for row in records(run.summary)}
+    base = run.manifest.base if run.manifest else request.base
+    by_column = _by_column(run)
+    listed = _listed_files(run, summary)
+    verdict.kind, verdict.base = "run", base
+    verdict.read_as = f"a run's folder with {plural(len(listed), 'file')} of solutions"
+    for n, row in summary.items():
+        _check_counts(n, row, verdict)
+    for finding in (*_against_manifest(run, summary), *_columns(by_column, summary), *_timings(run, summary)):
+        verdict.add(finding)
+    for name, n in listed.items():
+        file_request = replace(request, complete=True, sizes=[n], fundamental=False, base=base, board=None)
+        _check_listing(path, name, n, file_request, by_column.get(n), verdict)
+    if request.sizes:
+        verdict.check_sizes(dict.fromkeys(summary), set(request.sizes), request.sizes)
+    if not summary:
+        verdict.add(Finding("empty", "the run has finished no size", file=_SUMMARY))
+    _add_notes(run, summary, verdict)
+
+
+def _inconsistent(file: str, n: int | None, problem: str) -> Finding:
+    return Finding("inconsistent", problem if n is None else f"n = {n}: {problem}", n=n, file=file)
+
+
+def _check_counts(n: int, row: Record, verdict: Verdict) -> None:
+    for column, is_fundamental in (("solutions", False), ("fundamental", True)):
+        if (count := row.get(column)) is not None:
+            verdict.sizes.append(Size(n, count, published(n, is_fundamental), is_fundamental))
+            if problem := wrong_count(n, count, is_fundamental):
+                verdict.add(Finding("count", problem, n=n, file=_SUMMARY))
+    stated = row["check"]
+    if row["solutions"] is None:
+        if stated != "partial":
+            verdict.add(_inconsistent(_SUMMARY, n, "the count is empty"))
+    # `unknown` passes: a count may have been published since the run was made.
+    elif stated not in (None, "unknown", actual := known.check_count(n, row["solutions"])):
+        verdict.add(_inconsistent(_SUMMARY, n, f"check says {stated}, where {actual} is right"))
+    if row.get("double_check") == "failed":
+        verdict.add(Finding("count", f"n = {n}: the double check failed", n=n, file=_SUMMARY))
+
+
+def _against_manifest(run: Run, summary: dict[int, Record]) -> Iterator[Finding]:
+    manifest = run.manifest
+    if manifest is None:
+        return
+    if manifest.checksum != manifest.results_checksum():
+        yield _inconsistent(MANIFEST, None, "its results do not match its checksum")
+    recorded = run.recorded_counts()
+    measured = {result.n for result in manifest.results if result.measurements}
+    yield from _other_sizes(MANIFEST, measured, summary)
+    for n in sorted(measured & summary.keys()):
+        count = summary[n]["solutions"]
+        if recorded[n] != {count} - {None}:
+            theirs = " and ".join(map(str, sorted(recorded[n]))) or "no count"
+            yield _inconsistent(
+                _SUMMARY, n, f"{'no count' if count is None else count}, but {MANIFEST} has {theirs}"
+            )
+    for name in _lost_tables(run.path, manifest):
+        yield _inconsistent(name, None, "the run wrote this file, but it is not there")
+
+
+def _lost_tables(folder: Path, manifest: Manifest) -> list[str]:
+    return [name for name in (_COLUMNS, _TIMINGS) if name in manifest.files and not (folder / name).exists()]
+
+
+def _by_column(run: Run) -> dict[int, list[int | None]]:
+    by_column = defaultdict(list)
+    for row in records(run.columns):
+        by_column[row["n"]].append(row["solutions"])
+    return by_column
+
+
+def _columns(by_column: dict[int, list[int | None]], summary: dict[int, Record]) -> Iterator[Finding]:
+    for n, counts in by_column.items():
+        total = sum(count or 0 for count in counts)
+        if n not in summary:
+            yield _inconsistent(_SUMMARY, n, f"absent here, but {_COLUMNS} has it")
+        elif summary[n]["solutions"] is None:
+            continue
+        elif len(counts) != n:
+            yield _inconsistent(_COLUMNS, n, f"{plural(len(counts), 'column')}, not {n}")
+        elif total != summary[n]["solutions"]:
+            yield _inconsistent(
+                _COLUMNS, n, f"they add up to {total}, but {_SUMMARY} has {summary[n]['solutions']}"
+            )
+        elif counts != counts[::-1]:
+            yield _inconsistent(_COLUMNS, n, "a column and its mirror image differ in their counts")
+    for n, row in summary.items() if by_column else ():
+        if row["method"] == "rows" and row["solutions"] is not None and n not in by_column:
+            yield _inconsistent(_COLUMNS, n, f"absent here, but {_SUMMARY} has it")
+
+
+def _timings(run: Run, summary: dict[int, Record]) -> Iterator[Finding]:
+    if (run.path / _TIMINGS).exists():
+        yield from _other_sizes(_TIMINGS, set(run.timings["n"].tolist()), summary)
+
+
+def _other_sizes(file: str, sizes: set[int], summary: dict[int, Record]) -> Iterator[Finding]:
+    for n in sorted(sizes ^ summary.keys()):
+        has, lacks = (file, _SUMMARY) if n in sizes else (_SUMMARY, file)
+        yield _inconsistent(lacks, n, f"absent here, but {has} has it")
+
+
+def _listed_files(run: Run, summary: dict[int, Record]) -> dict[str, int]:
+    """The files of solutions that are there or should be, with their sizes."""
+    named = [n for n, row in summary.items() if row["solutions_file"] or row["mode"] == "listed"]
+    present = [n for n in range(1, MAX_SIZE + 1) if (run.path / solutions_name(n)).exists()]
+    return {solutions_name(n): n for n in sorted({*named, *present})}
+
+
+def _check_listing(
+    folder: Path, name: str, n: int, request: Request, by_column: list[int | None] | None, verdict: Verdict
+) -> None:
+    if not (folder / name).is_file():
+        verdict.add(_inconsistent(name, n, f"{_SUMMARY} names this file, but it is not there"))
+        return
+    inner = Verdict(name)
+    try:
+        with opened(folder / name, name) as (file, _):
+            ledger = check_solutions(file, request, inner)[n]
+    except InputError as error:
+        verdict.add(Finding("malformed", str(error), n=n, file=name))
+        return
+    verdict.absorb(inner)
+    if inner.ok and by_column and by_column != ledger.by_first_column.tolist():
+        verdict.add(_inconsistent(_COLUMNS, n, f"the counts by first column are not those of {name}"))
+
+
+def _add_notes(run: Run, summary: dict[int, Record], verdict: Verdict) -> None:
+    note_unpublished(verdict)
+    if partial := [n for n, row in summary.items() if row["check"] == "partial"]:
+        verdict.notes.append(f"not checked until the shards are merged: n = {format_sizes(partial)}")
+    for name in (MANIFEST, _COLUMNS, _TIMINGS):
+        if run.manifest is None and not (run.path / name).exists():
+            verdict.notes.append(f"there is no {name} to compare with")

@@ -1,0 +1,138 @@
+"""Remembers the valid boards of one size as short keys, to find repeats and gaps."""
+
+from array import array
+from collections.abc import Iterator, Sequence
+from functools import reduce
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nqueens_batch.verify.rules import Columns
+
+Keys = NDArray[Any]
+
+_LARGEST_RANKED = 20  # 20! is below 2**64
+
+
+class Places(NamedTuple):
+    """Where a batch of boards stands: their lines, and their numbers among the file's boards."""
+
+    lines: Sequence[int]
+    boards: Sequence[int]
+
+    def only(self, chosen: NDArray[np.bool_]) -> "Places":
+        return Places(*(array("q", np.asarray(numbers, np.int64)[chosen].tobytes()) for numbers in self))
+
+
+class Repeat(NamedTuple):
+    line: int
+    board: int
+    first_line: int
+    first_board: int
+
+
+def keys_of(columns: Columns) -> Keys:
+    """A key for each permutation; keys sort as their boards do. Up to n = 20 it is the permutation's rank."""
+    count, n = columns.shape
+    if n > _LARGEST_RANKED:
+        digits = np.ascontiguousarray(columns, columns.dtype.newbyteorder(">"))
+        return digits.view(f"S{n * digits.itemsize}").ravel()
+    ranks, free = np.zeros(count, np.uint64), np.full(count, (1 << n) - 1, np.uint32)
+    for row in range(n - 1):
+        queen = np.uint32(1) << columns[:, row].astype(np.uint32)
+        ranks *= np.uint64(n - row)
+        ranks += np.bitwise_count(free & (queen - np.uint32(1)))
+        free ^= queen
+    return ranks
+
+
+def class_keys_of(columns: Columns) -> Keys:
+    """The least key among each board's eight turns and mirror images."""
+    last = columns.shape[1] - 1
+    transposed = np.argsort(columns, axis=1).astype(columns.dtype)
+    images = [
+        image
+        for board in (columns, transposed)
+        for flip in (board, last - board)
+        for image in (flip, flip[:, ::-1])
+    ]
+    return reduce(lambda least, keys: np.where(keys < least, keys, least), map(keys_of, images))
+
+
+class Ledger:
+    def __init__(self, n: int, by_class: bool) -> None:
+        self.by_first_column = np.zeros(n, np.int64)
+        self.first_out_of_order: int | None = None
+        """The line of the first board that is less than the one before it."""
+        self._by_class = by_class
+        self._batches: list[tuple[Keys, Places]] = []
+        self._latest: Keys | None = None
+        self._distinct: Keys = np.empty(0)
+
+    def add(self, columns: Columns, places: Places) -> None:
+        keys = keys_of(columns)
+        if self.first_out_of_order is None:
+            before = np.concatenate([keys[:1] if self._latest is None else self._latest, keys[:-1]])
+            drops = np.flatnonzero(keys < before)
+            self.first_out_of_order = places.lines[drops[0]] if len(drops) else None
+            self._latest = keys[-1:]
+        self.by_first_column += np.bincount(columns[:, 0], minlength=columns.shape[1])
+        self._batches.append((class_keys_of(columns) if self._by_class else keys, places))
+
+    @property
+    def distinct(self) -> int:
+        return len(self._distinct)
+
+    def close(self, most: int) -> tuple[int, list[Repeat]]:
+        """Finish the account. Returns how many boards are repeats, and the first `most` of them."""
+        if not self._batches:
+            return 0, []
+        keys = np.concatenate([keys for keys, _ in self._batches])
+        keys.sort()
+        is_new = np.append(True, keys[1:] != keys[:-1])
+        repeated = len(keys) - int(np.count_nonzero(is_new))
+        self._distinct = _compact(keys, is_new) if repeated else keys
+        repeats = self._first_repeats(min(most, repeated))
+        self._batches.clear()
+        return repeated, repeats
+
+    def lacks(self, columns: Columns) -> NDArray[np.bool_]:
+        """Which of these boards the closed account does not hold. By class, give each class's least."""
+        keys = keys_of(columns)
+        if not self.distinct:
+            return np.ones(len(keys), bool)
+        places = np.searchsorted(self._distinct, keys).clip(max=self.distinct - 1)
+        return np.asarray(self._distinct[places] != keys)
+
+    def _first_repeats(self, wanted: int) -> list[Repeat]:
+        found = [repeat for _, repeat in zip(range(wanted), self._repeats(), strict=False)]
+        firsts: dict[Any, tuple[int, int]] = {}
+        sought = np.array([key for key, _, _ in found], self._distinct.dtype)
+        for keys, places in self._batches if found else ():
+            for index in np.flatnonzero(np.isin(keys, sought)).tolist():
+                firsts.setdefault(keys[index], (places.lines[index], places.boards[index]))
+            if len(firsts) == len(set(sought)):
+                break
+        return [Repeat(line, board, *firsts[key]) for key, line, board in found]
+
+    def _repeats(self) -> Iterator[tuple[Any, int, int]]:
+        """The key, line and number of each board that was seen before, in the order of the file."""
+        seen = np.zeros(self.distinct, bool)
+        for keys, places in self._batches:
+            order = np.argsort(keys, kind="stable")
+            slots = np.searchsorted(self._distinct, keys[order])
+            is_repeat = seen[slots] | np.append(False, slots[1:] == slots[:-1])
+            seen[slots] = True
+            for index in np.sort(order[is_repeat]):
+                yield keys[index], places.lines[index], places.boards[index]
+
+
+def _compact(keys: Keys, is_kept: NDArray[np.bool_], step: int = 1 << 20) -> Keys:
+    """`keys[is_kept]`, in place: a copy would add half again to the peak memory."""
+    end = 0
+    for start in range(0, len(keys), step):
+        kept = keys[start : start + step][is_kept[start : start + step]]
+        keys[end : end + len(kept)] = kept
+        end += len(kept)
+    return keys[:end]

@@ -1,0 +1,133 @@
+"""What was asked of a file, and what checking it found."""
+
+from bisect import insort
+from collections import Counter
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any, Literal
+
+from nqueens_batch.board import Board
+from nqueens_batch.errors import InputError
+from nqueens_batch.formats.notation import quoted
+from nqueens_batch.formats.solutions.entries import Text
+from nqueens_batch.sizes import format_sizes
+from nqueens_batch.wording import plural
+
+MAX_QUEENS = 1_000_000
+MOST_SHOWN = 20  # findings of each kind
+
+Kind = Literal[
+    "invalid", "duplicate", "malformed", "missing", "undecided", "size", "empty", "count", "inconsistent"
+]
+
+
+@dataclass(frozen=True)
+class Patience:
+    """Seconds of search. Each board of the file adds to them, since the search must get past those."""
+
+    for_details: float = 2.0  # once the file is known to fail
+    for_verdict: float = 60.0
+    per_board: float = 1e-5
+
+
+@dataclass(frozen=True)
+class Request:
+    complete: bool = False
+    sizes: Sequence[int] | None = None
+    fundamental: bool = False
+    base: int | None = None
+    board: Board | None = None
+    board_of_size: Callable[[int], Board] | None = None
+    """In place of `board`, where only the file can tell its size."""
+    patience: Patience = field(default_factory=Patience)
+
+    def refuse_board(self, because: str) -> None:
+        if self.board_of_size or (self.board and not self.board.is_empty):
+            raise InputError(f"{because}, and the board options apply only to solutions")
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A fault. `board` is the place of a board among those of its file, from 1; `file` is one in a folder."""
+
+    kind: Kind
+    message: str
+    line: int | None = None
+    board: int | None = None
+    n: int | None = None
+    file: str | None = None
+
+
+@dataclass
+class Size:
+    """What a file holds of one n. `found` counts the different valid boards, or is a table's count."""
+
+    n: int
+    found: int
+    expected: int | None = None
+    fundamental: bool = False
+    boards: int | None = None
+    in_order: bool | None = None
+    first_missing: list[list[int]] = field(default_factory=list)
+
+
+@dataclass
+class Verdict:
+    path: str
+    kind: Literal["solutions", "counts", "run"] | None = None
+    read_as: str = ""
+    base: int | None = None
+    sizes: list[Size] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+    """The first few of each kind, in the order of the file."""
+    totals: Counter[Kind] = field(default_factory=Counter)
+    notes: list[str] = field(default_factory=list)
+    error: str | None = None
+    """Why the file could not be checked."""
+
+    @property
+    def ok(self) -> bool:
+        return not self.totals and self.error is None
+
+    def add(self, finding: Finding) -> None:
+        self.totals[finding.kind] += 1
+        insort(self.findings, finding, key=_place)
+        alike = [index for index, other in enumerate(self.findings) if other.kind == finding.kind]
+        if len(alike) > MOST_SHOWN:
+            del self.findings[alike[-1]]
+
+    def count_unshown(self, kind: Kind, number: int) -> None:
+        """Count findings that are not worth describing, because enough of their kind come before them."""
+        if number > 0:
+            self.totals[kind] += number
+
+    def absorb(self, inner: "Verdict") -> None:
+        """Take over the findings and notes about a file in this folder."""
+        for finding in inner.findings:
+            self.add(replace(finding, file=inner.path))
+        self.totals += inner.totals - Counter(finding.kind for finding in inner.findings)
+        self.notes += [f"{inner.path}: {note}" for note in inner.notes]
+
+    def note_text(self, lines: int, first: Text) -> None:
+        start = "line" if lines == 1 else "the first is line"
+        self.notes.append(
+            f"passed over {plural(lines, 'line')} of text; {start} {first.line}: {quoted(first.text)}"
+        )
+
+    def check_sizes(
+        self, lines: Mapping[int, int | None], asked: Collection[int], needed: Collection[int]
+    ) -> None:
+        """`lines` tells where each size of the file begins. All must be asked for, and the needed there."""
+        for n, line in lines.items():
+            if n not in asked:
+                self.add(Finding("size", f"n = {n}, but n = {format_sizes(asked)} was asked for", line, n=n))
+        if absent := [n for n in needed if n not in lines]:
+            self.add(Finding("size", f"n = {format_sizes(absent)} was asked for, but is not there"))
+
+    def to_json(self) -> dict[str, Any]:
+        sizes, findings = list(map(asdict, self.sizes)), list(map(asdict, self.findings))
+        return {"path": self.path, "ok": self.ok, **vars(self), "sizes": sizes, "findings": findings}
+
+
+def _place(finding: Finding) -> tuple[str, bool, int, int]:
+    return finding.file or "", finding.line is None, finding.line or 0, finding.board or 0
