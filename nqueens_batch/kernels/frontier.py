@@ -44,13 +44,16 @@ def next_level(sizes: Pointer, last_step: int, levels: int, more_input: bool) ->
 
 
 @inline
-def top_batch(size: int) -> int:
-    """Where the batch at the top of a level starts."""
-    return max(0, size - BATCH)
+def top_batch(level: Pointer, size: int, dead: Any) -> int:
+    """Where the batch at the top of a level starts. `dead` states, which have no children, fill its last vector."""
+    if size >= BATCH:
+        return size - BATCH
+    push(level, size, dead, dead[0] == dead[0])
+    return 0
 
 
 @inline
-def read(like: Any, level: Pointer, index: int) -> Any:
+def read(level: Pointer, index: int, like: Any) -> Any:
     return load_states(like, level, CAPACITY, index)
 
 

@@ -53,3 +53,13 @@ def store_eight_bytes(typing: Any, start: Any, value: Any) -> Any:
         builder.store(arguments[1], builder.bitcast(arguments[0], arguments[1].type.as_pointer()), align=1)
 
     return types.void(start, types.uint64), generate
+
+
+@intrinsic
+def as_halves(typing: Any, words: Any) -> Any:
+    """The same memory as 16-bit numbers."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.bitcast(arguments[0], ir.IntType(16).as_pointer())
+
+    return types.CPointer(types.uint16)(words), generate

@@ -89,7 +89,7 @@ def _search(
 ) -> int:
     sizes = local_integers(MAX_LEVELS)
     zero = splat(lanes, 0)
-    like = States(zero, zero, zero, zero, path)
+    dead = States(~zero, zero, zero, zero, path)
     last = len(masks) - 2  # a child of this level whose row is open is a solution
     fed = solutions = 0
     level = FEED
@@ -98,9 +98,9 @@ def _search(
         here = offset(pointer(levels), level * _LEVEL)
         ahead = _rows_ahead(pointer(masks), level + 1, len(masks))
         if level == last:
-            solutions = _last_step(lanes, like, here, offset(sizes, level), ahead.mask, keys, solutions)
+            solutions = _last_step(lanes, dead, here, offset(sizes, level), ahead.mask, keys, solutions)
         elif level != FEED:
-            _step(lanes, like, here, offset(sizes, level), ahead)
+            _step(lanes, dead, here, offset(sizes, level), ahead)
         elif fed < prefixes:
             batch = fed, min(fed + BATCH, prefixes)
             sizes[0] = _feed(lanes, attacks, batch, pointer(levels), sizes[0], ahead, path)
@@ -110,30 +110,30 @@ def _search(
 
 
 @inline
-def _step(lanes: Backend, like: States, here: Pointer, sizes: Pointer, ahead: Ahead) -> None:
+def _step(lanes: Backend, dead: States, here: Pointer, sizes: Pointer, ahead: Ahead) -> None:
     size, deeper = sizes[0], sizes[1]
-    kept = top_batch(size)
+    kept = top_batch(here, size, dead)
     for index in range(kept, size, width(lanes)):
-        parents, real = read(like, here, index), first_lanes(lanes, size - index)
+        parents = read(here, index, dead)
         queen = lowest_bit(parents.open)
         children = _place(parents, queen, ahead.mask)
-        deeper = push(offset(here, _LEVEL), deeper, children, real & _can_go_on(children, ahead))
-        kept = push(here, kept, _without(parents, queen), real & (parents.open != queen))
+        deeper = push(offset(here, _LEVEL), deeper, children, _can_go_on(children, ahead))
+        kept = push(here, kept, _without(parents, queen), parents.open != queen)
     sizes[0], sizes[1] = kept, deeper
 
 
 @inline
 def _last_step(
-    lanes: Backend, like: States, here: Pointer, sizes: Pointer, mask: int, keys: Any, solutions: int
+    lanes: Backend, dead: States, here: Pointer, sizes: Pointer, mask: int, keys: Any, solutions: int
 ) -> int:
     size, found = sizes[0], 0
-    kept = top_batch(size)
+    kept = top_batch(here, size, dead)
     for index in range(kept, size, width(lanes)):
-        parents, real = read(like, here, index), first_lanes(lanes, size - index)
+        parents = read(here, index, dead)
         queen = lowest_bit(parents.open)
         children = _place(parents, queen, mask)
-        found = push(offset(here, _LEVEL), found, children.path, real & (children.open != 0))
-        kept = push(here, kept, _without(parents, queen), real & (parents.open != queen))
+        found = push(offset(here, _LEVEL), found, children.path, children.open != 0)
+        kept = push(here, kept, _without(parents, queen), parents.open != queen)
     sizes[0] = kept
     _save_paths(keys, solutions, offset(here, _LEVEL), found)
     return solutions + found
