@@ -11,7 +11,7 @@ from made_up_runs import make_run, timed
 from matplotlib.image import imread
 from support import cli
 
-from nqueens_batch import InputFileError, load_run
+from nqueens_batch import InputFileError, load_run, run_batch
 from nqueens_batch.report import build_report, write_report
 from nqueens_batch.report.positions import find_positions
 
@@ -72,7 +72,7 @@ def edit(path, old, new):
 
 
 @pytest.fixture(scope="module")
-def rich(tmp_path_factory):
+def compared(tmp_path_factory):
     """A run with every section, compared by the real command with one that is twice as fast from n = 26."""
     root = tmp_path_factory.mktemp("rich")
     folder = make_run(root / "run", rich_timings(2))
@@ -81,6 +81,11 @@ def rich(tmp_path_factory):
     )
     assert result.returncode == 0, result.stderr
     return folder, result
+
+
+@pytest.fixture
+def rich(compared):
+    return compared[0]
 
 
 @pytest.fixture
@@ -93,8 +98,16 @@ def listed(tmp_path):
     return make_run(tmp_path / "run", [*timed(5, [1], "listed"), *timed(6, [1], "listed")])
 
 
-def test_the_page_agrees_with_the_tables(rich):
-    folder, _ = rich
+@pytest.fixture
+def real(tmp_path):
+    run_batch(range(4, 9), out=tmp_path / "run", repeat=2, workers=[1, 2], list_up_to=7)
+    write(tmp_path / "run")
+    return tmp_path / "run"
+
+
+@pytest.mark.parametrize("run", ["rich", "real"])
+def test_the_page_agrees_with_the_tables(request, run):
+    folder = request.getfixturevalue(run)
     page, timings = read_page(folder), rows_of(folder / "timings.csv")
     assert [(row["n"], row["solutions"].replace(",", ""), row["check"]) for row in table(page, "counts")] == [
         (row["n"], row["solutions"], row["check"]) for row in rows_of(folder / "summary.csv")
@@ -108,14 +121,15 @@ def test_the_page_agrees_with_the_tables(rich):
         assert (seconds(shown["median"]), seconds(shown["minimum"])) == pytest.approx(
             (median, min(times)), 0.006
         )
-        assert float(shown["spread"][1:-1]) == pytest.approx(100 * statistics.stdev(times) / median, abs=0.06)
+        spread = 100 * statistics.stdev(times) / median
+        assert float(shown["spread"][:-1]) == pytest.approx(spread, abs=0.051 if spread < 9.9 else 0.51)
     assert [(row["column"], row["solutions"]) for row in table(page, "columns")] == [
         (row["first_column"], row["solutions"]) for row in rows_of(folder / "columns.csv") if row["n"] == "8"
     ]
 
 
 def test_the_page_has_the_planted_growth_speed_up_and_split(rich):
-    page = read_page(rich[0])
+    page = read_page(rich)
     assert table(page, "growth")[-1]["growth factor"] == "7.00"
     estimates = {int(row["n"]): seconds(row["estimate"]) for row in table(page, "growth", 1)[-3:]}
     assert estimates == pytest.approx({n: 7 ** (n - 23) for n in (28, 29, 30)}, 0.05)
@@ -126,8 +140,8 @@ def test_the_page_has_the_planted_growth_speed_up_and_split(rich):
     assert table(page, "split")[0] == {"n": "6", "search": "25%", "writing": "75%"}
 
 
-def test_the_comparison_is_on_the_page_and_on_the_terminal(rich):
-    folder, result = rich
+def test_the_comparison_is_on_the_page_and_on_the_terminal(compared):
+    folder, result = compared
     rows = table(read_page(folder), "comparison")
     assert [(row["ratio"], row["verdict"]) for row in rows] == [
         *[("1.00", "no clear difference")] * 6,
@@ -140,27 +154,26 @@ def test_the_comparison_is_on_the_page_and_on_the_terminal(rich):
 
 
 def test_the_page_needs_no_other_file_and_its_plots_are_saved(rich):
-    folder, _ = rich
-    page = read_page(folder)
+    page = read_page(rich)
     addresses = [node.get(key) for node in page.iter() for key in ("src", "srcset", "href") if node.get(key)]
     assert all(address.startswith(("data:", "#")) for address in addresses)
     shown = {base64.b64decode(image.get("src").partition(",")[2]) for image in page.iter("img")}
     assert len(shown) == len(PLOTS.split())
     for name in PLOTS.split():
-        svg = folder / "plots" / f"{name}.svg"
+        svg = rich / "plots" / f"{name}.svg"
         assert ElementTree.parse(svg).getroot().tag.endswith("svg")
         assert any(svg.read_bytes().startswith(image) for image in shown)
         assert imread(svg.with_suffix(".png"))[..., :3].std() > 0.05
 
 
 def test_the_same_data_gives_the_same_bytes_also_after_a_spreadsheet(rich, tmp_path):
-    folder = shutil.copytree(rich[0], tmp_path / "run", ignore=shutil.ignore_patterns("plots", "report.html"))
+    folder = shutil.copytree(rich, tmp_path / "run", ignore=shutil.ignore_patterns("plots", "report.html"))
     for path in folder.rglob("*.csv"):
         text = re.sub(r"(?<=\d)\.(?=\d)", ",", path.read_text().replace(",", ";")).replace("False", "FALSCH")
         path.write_bytes(("\ufeff" + text.replace("\n", "\r\n") + ";;\r\n").encode())
-    write(folder, rich[0].parent / "other")
-    assert files_of(folder / "plots") == files_of(rich[0] / "plots")
-    assert (folder / "report.html").read_bytes() == (rich[0] / "report.html").read_bytes()
+    write(folder, rich.parent / "other")
+    assert files_of(folder / "plots") == files_of(rich / "plots")
+    assert (folder / "report.html").read_bytes() == (rich / "report.html").read_bytes()
 
 
 def test_one_measurement_of_one_size_leaves_sections_and_spread_out(small):
@@ -173,7 +186,8 @@ def test_one_measurement_of_one_size_leaves_sections_and_spread_out(small):
 def test_a_run_with_only_a_resumed_time_has_no_statistics(tmp_path):
     report = report_on(make_run(tmp_path / "run", timed(20, [5], resumed=True)))
     assert [section.name for section in report.sections] == ["counts", "machine"]
-    assert report.overview.rows == [["20", "39,029,188,884", "ok"]]
+    assert report.overview.rows == [["20", "39,029,188,884", "ok", "5 s"]]
+    assert report.overview.headings[-1] == "resumed time"
 
 
 def test_a_shard_has_no_count_and_says_what_its_times_cover(tmp_path, small):

@@ -57,6 +57,11 @@ def test_short_times_are_not_extrapolated():
     assert trend.estimates[9] == pytest.approx(0.001 * 352 / 92)
 
 
+def test_growth_does_not_span_a_change_of_writer():
+    (trend,) = stats.trends(samples(timed(13, [0.15]), timed(14, [0.03]), timed(15, [0.18])), 15)
+    assert (trend.start.n, trend.growth) == (14, pytest.approx(6))
+
+
 def test_only_the_series_that_reach_the_largest_size_look_ahead():
     found = samples(*(timed(n, [n], method="rows" if n < 17 else "colours") for n in range(15, 19)))
     assert [list(trend.estimates) for trend in stats.trends(found, 18)] == [[], [19, 20, 21]]
@@ -80,9 +85,11 @@ def test_each_warning_names_its_sizes():
         *timed(15, [5, 5.1]),
         *timed(16, [30]),
         *timed(17, [200], resumed=True),
+        *timed(18, [0.0]),
     ]
     warnings = list(checks.timing_warnings(samples(rows), rows))
     starts = ["n = 4: too short", "n = 14: too noisy", "n = 16: measured once", "n = 17: a resumed"]
+    starts.append("n = 18: a time of 0")
     assert [warning[: len(start)] for warning, start in zip(warnings, starts, strict=True)] == starts
 
 

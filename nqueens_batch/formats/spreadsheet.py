@@ -17,6 +17,7 @@ KEPT_DIGITS = 15  # a spreadsheet keeps no more of a number
 _LARGEST_REAL = 1e30
 _LONGEST_NUMBER = 100
 _DELIMITERS = ",;\t|"
+_NO_DATA = re.compile(r"(?i:sep=)|```|#(?![A-Z/0]+[!?]|N/A)")  # `#REF!` is a broken cell, not a comment
 _SPACING = re.compile(r"(?<=\d)[ '\u2019_](?=\d{3}(?!\d))")
 _GROUPED = r"[1-9]\d{{0,2}}(?:\{0}\d{{2,3}})*\{0}\d{{3}}"
 _NUMBER = {
@@ -111,7 +112,7 @@ def _split(text: str, delimiter: str) -> list[Row]:
             cells = [_clean(cell) for cell in raw]
             while cells and not cells[-1]:
                 cells.pop()
-            if cells and not cells[0].lower().startswith(("#", "sep=")):
+            if cells and not _NO_DATA.match(cells[0]):
                 rows.append(Row(line, cells))
             line = reader.line_num + 1
     except csv.Error:  # a cell of absurd length: this is no table, at least with this delimiter

@@ -5,6 +5,7 @@ Counts are Python ints in columns of dtype object: those hold any size, stay exa
 """
 
 import operator
+import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -188,7 +189,7 @@ def _record(names: list[str], cells: list[str], table: Table, mark: Mark | None,
 
 
 def _value(name: str, cell: str, mark: Mark | None) -> Any:
-    kind, word = KINDS.get(name), cell.casefold()
+    kind, word = KINDS.get(name), unicodedata.normalize("NFKC", cell).casefold().rstrip(".")
     if kind is None:
         return cell
     if word in _MISSING:

@@ -8,7 +8,7 @@ from matplotlib.ticker import EngFormatter, FuncFormatter, MaxNLocator
 from nqueens_batch.report.drawing import GREY
 from nqueens_batch.report.positions import Positions
 
-_SQUARES = ListedColormap(["#f3ead8", "#c9b08a"])
+_SQUARES = ListedColormap(["#f8f2e5", "#dcc9a8"])
 _QUEEN = "\u265b"
 
 
@@ -48,7 +48,7 @@ def boards(positions: Positions, figure: Figure) -> None:
         axes = figure.add_subplot(-(-len(positions.examples) // side), side, place)
         axes.pcolormesh(edges, edges, np.indices((n, n)).sum(axis=0) % 2, cmap=_SQUARES, vmin=0, vmax=1)
         for row, column in enumerate(solution):
-            axes.text(column, row, _QUEEN, size=200 / side / n, ha="center", va="center", in_layout=False)
+            axes.text(column, row, _QUEEN, size=236 / side / n, ha="center", va="center", in_layout=False)
         axes.set_title(f"solution {number:,}", loc="center", size=9, weight="normal", color=GREY)
         axes.set(aspect="equal", ylim=(n - 0.5, -0.5))
         axes.set_axis_off()

@@ -17,9 +17,16 @@ _CHECK_WARNINGS = {
 
 
 def checked_summary(run: Run) -> list[Record]:
-    """The summary's rows with `check` worked out anew, since a table may have been edited."""
+    """The summary's rows with `check` worked out anew, since a table may have been edited.
+
+    A long count often has no time but a resumed one. No statistic takes that in, so it is added here.
+    """
     recorded = run.recorded_counts()
-    return [{**row, "check": _check(row, recorded.get(row["n"]))} for row in records(run.summary)]
+    resumed = {row["n"]: duration(row["seconds"]) for row in records(run.timings) if row["resumed"]}
+    return [
+        {**row, "check": _check(row, recorded.get(row["n"])), "resumed_time": resumed.get(row["n"])}
+        for row in records(run.summary)
+    ]
 
 
 def has_failed(row: Record) -> bool:
@@ -53,7 +60,11 @@ def timing_warnings(samples: list[Sample], timings: list[Record]) -> Iterator[st
     )
     yield from about(
         [row["n"] for row in timings if row["resumed"]],
-        "a resumed time is left out of the statistics; for an unbroken one, raise --repeat",
+        "a resumed or merged time is left out of the statistics; for an unbroken one, raise --repeat",
+    )
+    yield from about(
+        [row["n"] for row in timings if not row["seconds"]],
+        "a time of 0 is left out of the statistics; save timings.csv with all its decimals",
     )
 
 

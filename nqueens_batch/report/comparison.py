@@ -8,10 +8,11 @@ from nqueens_batch.report.stats import Sample
 
 # Separate runs of one command differ by more than the repeats within either show: the clock rate, the other
 # load and the memory layout change between them. No ratio within these factors counts as a difference.
-DRIFT = 1.3
+DRIFT = 1.4
 SHORT_DRIFT = 1.6
 NO_DIFFERENCE = "no clear difference"
 
+_UNSEEN_NOISE = 1.25  # allowed for a single measurement, which shows no spread
 _STUDENT_95 = (12.71, 4.30, 3.18, 2.78, 2.57, 2.45, 2.36, 2.31, 2.26, 2.23)  # from 1 degree of freedom
 _MEDIAN_ERROR_PER_MAD = 1.4826 * 1.2533  # of a normal distribution, times the root of the sample's size
 
@@ -41,8 +42,7 @@ class Comparison:
     def verdict(self) -> str:
         direction = "slower" if self.ratio > 1 else "faster"
         if self.interval is None:
-            # A single time may also be an outlier, so it gets the allowance twice.
-            stands_out = max(self.ratio, 1 / self.ratio) > self._drift**2
+            stands_out = max(self.ratio, 1 / self.ratio) > self._drift * _UNSEEN_NOISE
             return f"perhaps {direction}" if stands_out else NO_DIFFERENCE
         low, high = self.interval
         return NO_DIFFERENCE if low <= 1 <= high else direction

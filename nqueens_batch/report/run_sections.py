@@ -31,6 +31,7 @@ def counts(summary: list[Record]) -> Iterator[Section]:
             "fundamental": digits(row.get("fundamental")),
             "double check": row.get("double_check"),
             "mode": row["mode"],
+            "resumed time": row["resumed_time"],
         }
         for row in summary
     ]
@@ -54,10 +55,8 @@ def columns(run: Run, summary: list[Record]) -> Iterator[Section]:
     plots = [Plot("column-solutions", "Solutions for each place of the first row's queen.", draw)]
     if any(seconds.values()):
         draw = partial(board_plots.by_column, f"Time by column, n = {n}", seconds, AMBER, "s")
-        mirrored = (
-            "" if all(seconds.values()) else " A column with no bar is a mirror image and is not searched."
-        )
-        plots.append(Plot("column-time", f"The workers' time, added up.{mirrored}", draw))
+        caption = "The workers' time, added up. A column that is mirrored, not searched, takes next to none."
+        plots.append(Plot("column-time", caption, draw))
     cells = [
         {
             "column": column,
@@ -70,7 +69,7 @@ def columns(run: Run, summary: list[Record]) -> Iterator[Section]:
     yield Section(
         "columns",
         "First-row columns",
-        f"Method rows splits its work by the column of the first row's queen. Its largest board is n = {n}.",
+        f"Method rows splits its work by the column of the first row's queen. This is n = {n}.",
         [table_of(cells)],
         plots,
         about(unequal, "columns.csv does not add up to the count; give the `run` command again"),

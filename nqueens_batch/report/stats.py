@@ -17,6 +17,7 @@ from nqueens_batch.wording import plural
 
 SHORT_SECONDS = 0.01  # below this, the fixed cost of a call and the scheduler decide the time
 NOISY_SPREAD = 0.1
+_LEAST_GROWTH = 2  # no search grows by less: something else has changed, such as the writer of a listing
 _SIZES_AHEAD = 3
 _FIRST_REGULAR_SIZE = 8  # the counts of smaller boards go up and down
 
@@ -74,7 +75,7 @@ class Trend:
 
     @property
     def is_reliable(self) -> bool:
-        return not self.start.is_short and self.growth > 1
+        return not self.start.is_short and self.growth >= _LEAST_GROWTH
 
 
 @dataclass(frozen=True)
@@ -140,14 +141,15 @@ def _writing_share(rows: list[Mapping[str, Any]]) -> float | None:
 
 
 def _trend(line: list[Sample]) -> Trend:
-    """Odd and even boards differ, so growth is taken over two steps unless that takes in a short time."""
+    """Odd and even boards differ, so growth is taken over two steps where that is reliable."""
     *earlier, end = line
-    candidates = [sample for sample in earlier if sample.n >= end.n - 2] or earlier[-1:]
-    return Trend(next((sample for sample in candidates if not sample.is_short), candidates[-1]), end, {})
+    starts = [sample for sample in earlier if sample.n >= end.n - 2] or earlier[-1:]
+    candidates = [Trend(start, end, {}) for start in starts]
+    return next((trend for trend in candidates if trend.is_reliable), candidates[-1])
 
 
 def _estimates(trend: Trend) -> dict[int, float]:
-    """Carry the growth on. Where the times are too short to show it, follow the number of solutions."""
+    """Carry the growth on. Where the times do not show it, follow the number of solutions."""
     last, seconds = trend.end.n, trend.end.median
     ahead = range(last + 1, min(last + _SIZES_AHEAD, MAX_SIZE) + 1)
     if trend.is_reliable:

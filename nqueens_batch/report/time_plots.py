@@ -29,9 +29,9 @@ def time(samples: list[Sample], trends: list[Trend], figure: Figure) -> None:
         look = _look(series, worker_counts)
         sizes, medians = [sample.n for sample in line], [sample.median for sample in line]
         axes.plot(sizes, medians, label=printable(series), **look)
-        repeated = [sample for sample in line if len(sample.times) > 1]
-        ends = [min(one.times) for one in repeated], [max(one.times) for one in repeated]
-        axes.vlines([one.n for one in repeated], *ends, color=look["color"], linewidth=5, alpha=0.35)
+        for sample in (sample for sample in line if sample.spread is not None):
+            ends = min(sample.times), max(sample.times)
+            axes.plot([sample.n] * 2, ends, color=look["color"], linewidth=1, marker="_", markersize=7)
     ahead = [trend for trend in trends if trend.estimates]
     for trend in ahead:
         look = {**_look(trend.end.series, worker_counts), "linestyle": ":", "markerfacecolor": "white"}

@@ -20,11 +20,13 @@ _SCALING_LINES = 4
 
 def overview(summary: list[Record], samples: list[Sample]) -> Table:
     """Counts and times in one table, for the terminal."""
-    counts = {row["n"]: {"solutions": digits(row["solutions"]), "check": row["check"]} for row in summary}
+    by_size = {row["n"]: row for row in summary}
     rows: list[Record] = []
-    for n in sorted({*counts, *(sample.n for sample in samples)}):
+    for n in sorted({*by_size, *(sample.n for sample in samples)}):
         first, *others = [_statistics(sample) for sample in samples if sample.n == n] or [{}]
-        rows += [{"n": n, "solutions": None, "check": None, **counts.get(n, {}), **first}, *others]
+        row = by_size.get(n, {})
+        count = {"solutions": digits(row.get("solutions")), "check": row.get("check")}
+        rows += [{"n": n, **count, **first, "resumed time": row.get("resumed_time")}, *others]
     return table_of(rows, _WORDS)
 
 
@@ -39,7 +41,8 @@ def times(samples: list[Sample], trends: list[Trend]) -> Iterator[Section]:
         caption = "Each point is a median; its bar runs from the shortest time to the longest."
     if any(trend.estimates for trend in trends):
         caption += " Hollow points are estimates."
-    plot = Plot("time", caption, partial(time_plots.time, samples, trends), wide=True, height=4.2)
+    wide = bool(trends)
+    plot = Plot("time", caption, partial(time_plots.time, samples, trends), wide, 4.2 if wide else 3.1)
     yield Section("time", "Time", lead, [table_of(map(_statistics, samples), _WORDS)], [plot])
 
 
@@ -51,7 +54,7 @@ def growth(trends: list[Trend]) -> Iterator[Section]:
         {
             "n": f"{trend.start.n} to {trend.end.n}",
             "workers": trend.end.series.workers,
-            "growth factor": f"{trend.growth:.2f}" + ("" if trend.is_reliable else " (unreliable)"),
+            "growth factor": _growth_factor(trend),
             **_way(trend.end),
         }
         for trend in trends
@@ -112,7 +115,7 @@ def split(samples: list[Sample]) -> Iterator[Section]:
         ]
         caption = "Listed sizes, at the largest worker count."
         lead = "Writing is turning solutions into CSV text and storing it."
-        plot = Plot("search-and-writing", caption, partial(time_plots.split, shares), wide=True, height=2.6)
+        plot = Plot("search-and-writing", caption, partial(time_plots.split, shares), len(shares) > 6, 2.6)
         yield Section("split", "Search and writing", lead, [table_of(rows)], [plot])
 
 
@@ -129,7 +132,7 @@ def against(run: Run, samples: list[Sample], other: Run, others: list[Sample]) -
         printable(f"Against {other.path.resolve().name}"),
         lead if pairs else "",
         [table_of(map(_comparison_row, pairs), _WORDS)] if pairs else [],
-        [Plot("comparison", caption, partial(time_plots.ratios, pairs), wide=True)] if pairs else [],
+        [Plot("comparison", caption, partial(time_plots.ratios, pairs), len(pairs) > 6)] if pairs else [],
         [*_pair_notes(pairs, samples + others), *_differences(run, other)],
         on_terminal=True,
     )
@@ -145,7 +148,7 @@ def _statistics(sample: Sample) -> Record:
         "workers": sample.series.workers,
         "median": duration(sample.median),
         "minimum": duration(min(sample.times)),
-        "spread": None if sample.spread is None else f"\u00b1{percent(sample.spread)}",
+        "spread": percent(sample.spread),
         "runs": len(sample.times),
         **_way(sample),
     }
@@ -163,6 +166,13 @@ def _comparison_row(pair: Comparison) -> Record:
         **_way(pair.this),
         "against": None if pair.this.series == pair.other.series else pair.other.series,
     }
+
+
+def _growth_factor(trend: Trend) -> str:
+    is_noisy = trend.start.is_noisy or trend.end.is_noisy
+    return f"{trend.growth:.2f}" + (
+        " (unreliable)" if not trend.is_reliable else " (noisy)" if is_noisy else ""
+    )
 
 
 def _roughly(seconds: float) -> str:
