@@ -135,7 +135,8 @@ class Job:
             _LOG.info(f"this will take about {duration(seconds)}")
 
     def _journal(self, task: Task) -> Journal:
-        return self._store.journal(self._plans[task.n], self._serial(task))
+        """The task's journal, on a plan of its own: a plan keeps tables, which no repeat may inherit."""
+        return self._store.journal(self._plan(task.n), self._serial(task))
 
     def _serial(self, task: Task) -> int:
         return 1 if task.only_restores else self._store.counts_made(task.n, self._plans[task.n].method) + 1
@@ -188,7 +189,7 @@ class Job:
 
     def _double_check(self, result: Result, executor: Executor) -> DoubleCheck:
         """Subtotals that no journal holds are computed first. All must add up to the stored count."""
-        plan = self._plans[result.n]
+        plan = self._plan(result.n)
         was_counted = self._store.counts_made(result.n, plan.method)
         journal = self._store.journal(plan, 1) if was_counted else Journal(plan)
         self._store.mend(journal)

@@ -56,7 +56,7 @@ class Store:
             solved.seconds - solved.write_seconds,
             solved.write_seconds,
         )
-        seconds, cpu, search, write = (round(one, _DECIMALS) for one in times)
+        seconds, cpu, search, write = (round(float(one), _DECIMALS) for one in times)
         series = mode, plan.method, workers, repeat
         result.measurements.append(
             Measurement(*series, solved.solutions, seconds, cpu, search, write, solved.resumed, invocation)
