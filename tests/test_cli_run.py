@@ -70,6 +70,19 @@ def test_a_stored_mismatch_still_gives_status_1(tmp_path):
     assert done.stderr == "warning: n = 10: mismatch: found 728 solutions, but the published count is 724\n"
 
 
+def test_a_count_goes_on_with_another_back_end_whose_compilation_is_recorded_apart(tmp_path):
+    out = tmp_path / "run"
+    interrupt(10, out, count_only=True)
+    cold = {"NQUEENS_BATCH_LANES": "portable", "NUMBA_CACHE_DIR": str(tmp_path / "cache")}
+    assert cli("run", 4, 10, "--list-up-to", 4, "--out", out, env=cold).returncode == 0
+    assert cells(out, "timings", "resumed") == ["False", "True"]
+    assert cells(out, "summary", "solutions") == ["2", "724"]
+    invocation = read_manifest(out).invocations[-1]
+    assert invocation.backend == "portable"
+    # Seconds against milliseconds, on a machine of any speed.
+    assert invocation.compile_seconds > sum(map(float, cells(out, "timings", "seconds")))
+
+
 def test_ctrl_c_after_a_forecast_prints_the_command_that_goes_on(tmp_path):
     with running("5,22", "--fresh", "--method", "rows", cwd=tmp_path) as run:
         wait_until(lambda: list(tmp_path.glob("results/*/journal/*.log")), run)
