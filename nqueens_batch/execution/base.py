@@ -48,7 +48,7 @@ class Executor(ABC):
 
     @abstractmethod
     def submit(self, index: int, unit: Unit[Any]) -> None:
-        """Start a unit, without waiting."""
+        """Hand over a unit, without waiting. It starts by the next `collect` at the latest."""
 
     @abstractmethod
     def collect(self) -> tuple[int, Outcome[Any]]:

@@ -1,5 +1,6 @@
 """Feed units to an executor in a bounded window, however slowly the results are used."""
 
+from collections import OrderedDict
 from collections.abc import Generator, Iterable
 from itertools import islice
 from typing import Any, TypeVar
@@ -24,7 +25,7 @@ def _stream(
     executor: Executor, units: Iterable[AnyUnit], ordered: bool
 ) -> Generator[tuple[AnyUnit, Outcome[Any]]]:
     waiting = enumerate(units)
-    started: dict[int, AnyUnit] = {}
+    started: OrderedDict[int, AnyUnit] = OrderedDict()  # a plain dict is slow to find its oldest key
     finished: dict[int, Outcome[Any]] = {}
     try:
         while True:

@@ -1,0 +1,66 @@
+"""The benchmark's command line."""
+
+import os
+import tempfile
+from pathlib import Path
+
+import click
+from modes import MODES, Bench
+from timing import build_yardstick
+
+from nqueens_batch import NQueensError, machine
+from nqueens_batch.cli import options
+from nqueens_batch.kernels import backends
+from nqueens_batch.sizes import parse_sizes
+
+_DEFAULT_SIZES = {"count": "17-20", "sample": "23-28", "commands": "16", "scaling": "18"}
+
+
+@click.command()
+@click.argument("sizes", nargs=-1)
+@click.option("--mode", type=click.Choice(list(MODES)), default="count", show_default=True)
+@click.option("--peer", "peers", multiple=True, metavar="NAME='COMMAND {n}'", help="Another solver to time.")
+@options.method
+@click.option("--workers", type=click.IntRange(1), default=1, show_default=True)
+@click.option("--lanes", default="", metavar="NAME[,NAME...]", help="Back ends.  [default: the fastest]")
+@click.option("--repeat", type=click.IntRange(1), default=3, show_default=True)
+@click.option(
+    "--samples", type=click.IntRange(1), default=100, show_default=True, help="Units for each estimate."
+)
+def main(
+    sizes: tuple[str, ...],
+    mode: str,
+    peers: tuple[str, ...],
+    method: str,
+    workers: int,
+    lanes: str,
+    repeat: int,
+    samples: int,
+) -> None:
+    """Time nqueens-batch beside the yardstick, whose time at n = 16 is the unit Y. Every count is checked.
+
+    \b
+    count     whole counts, by each back end and each peer
+    sample    estimates for large n, from a fixed sample of units
+    commands  whole processes: start-up, listing, verifying
+    scaling   two workers against one, with a journal, and on a local cluster
+    """
+    if not all("{n}" in peer.partition("=")[2] for peer in peers):
+        raise click.BadParameter("write NAME='COMMAND {n}'", param_hint="--peer")
+    named = dict(peer.split("=", 1) for peer in peers)
+    try:
+        chosen = parse_sizes(sizes or _DEFAULT_SIZES[mode])
+        names = lanes.split(",") if lanes else [backends.chosen().name]
+        for name in reversed(names):
+            os.environ[backends.VARIABLE] = name
+            backends.chosen()
+    except NQueensError as error:
+        raise click.UsageError(str(error)) from error
+    click.echo(f"{machine.processor()}, {machine.default_workers()} cores, {names[0]}")
+    with tempfile.TemporaryDirectory() as folder:
+        yardstick = build_yardstick(Path(folder))
+        MODES[mode](Bench(chosen, method, workers, names, named, repeat, samples, yardstick, Path(folder)))
+
+
+if __name__ == "__main__":
+    main(prog_name="scripts/benchmark")

@@ -1,0 +1,212 @@
+"""What the benchmark can measure. Each mode prints a table."""
+
+import random
+import resource
+import shlex
+import statistics
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import click
+import targets
+from timing import PRODUCT, YARDSTICK, medians, print_table, require_count, run
+
+from nqueens_batch import Board
+from nqueens_batch.kernels import backends
+from nqueens_batch.methods import make_plan
+
+
+@dataclass(frozen=True)
+class Bench:
+    sizes: list[int]
+    method: str
+    workers: int
+    lanes: list[str]
+    peers: dict[str, str]
+    repeat: int
+    samples: int
+    yardstick: Callable[[], float]
+    folder: Path
+
+    def medians(self, contenders: dict[str, Callable[[], float]]) -> tuple[dict[str, float], float]:
+        """Each contender's median, and the yardstick's."""
+        times = medians({YARDSTICK: self.yardstick, **contenders}, self.repeat)
+        y = times.pop(YARDSTICK)
+        click.echo(f"Y = {y:.2f} s; medians of {self.repeat}\n")
+        return times, y
+
+    def time_product(self, n: int, where: int | str, lanes: str = "") -> float:
+        script = str(Path(__file__).with_name("time_count.py"))
+        command = [sys.executable, script, str(n), self.method, str(where)]
+        count, seconds = run(command, {backends.VARIABLE: lanes or self.lanes[0]}).output.split()
+        require_count("nqueens-batch", n, count)
+        return float(seconds)
+
+
+def count(bench: Bench) -> None:
+    """Whole counts by each back end and each peer."""
+    contenders: dict[str, Callable[[], float]] = {}
+    for n in bench.sizes:
+        contenders |= {
+            f"{n} {name}": partial(bench.time_product, n, bench.workers, name) for name in bench.lanes
+        }
+        contenders |= {
+            f"{n} {name}": partial(_time_peer, name, line, n) for name, line in bench.peers.items()
+        }
+    times, y = bench.medians(contenders)
+    rows = []
+    for n in bench.sizes:
+        method = make_plan(Board(n), bench.method).method
+        for name in (*bench.lanes, *bench.peers):
+            seconds, ours = times[f"{n} {name}"], name in bench.lanes
+            target = targets.for_count(method, n, name) if ours and bench.workers == 1 else None
+            ratio = seconds / times[f"{n} {bench.lanes[0]}"]
+            solver = f"{method}, {name}" if ours else name
+            rows.append(
+                [
+                    n,
+                    solver,
+                    f"{seconds:.3f}",
+                    f"{seconds / y:.3f}",
+                    f"{ratio:.1f}",
+                    targets.verdict(seconds / y, target),
+                ]
+            )
+    print_table(["n", "solver", "seconds", "Y", f"times {bench.lanes[0]}", "target in Y"], rows)
+
+
+def sample(bench: Bench) -> None:
+    """Estimates for large n, from a fixed sample of units spread evenly through the plan."""
+    rows = []
+    for n in bench.sizes:
+        plan, draw = make_plan(Board(n), bench.method), random.Random(n)
+        plan.warm_up()
+        measured, modelled, times, costs = 0.0, 0.0, [], []
+        for stratum in range(bench.samples):
+            start = int((stratum + draw.random()) / bench.samples * plan.size) // plan.grain * plan.grain
+            unit = next(plan.units(range(start, plan.size)))
+            next(
+                plan.units(range(start, start + 1))
+            ).solve()  # makes the lists that a whole run makes only once
+            started = time.perf_counter()
+            unit.solve()
+            times.append(time.perf_counter() - started)
+            costs.append(unit.cost)
+            measured += times[-1] / (unit.span.stop - unit.span.start)
+            modelled += unit.cost / (unit.span.stop - unit.span.start)
+        seconds = plan.cost(plan.whole) * measured / modelled
+        units = plan.cost(plan.whole) / statistics.median(costs)
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+        figures = seconds / 3600, measured / modelled, statistics.median(times), max(times)
+        rows.append([n, *(f"{figure:,.2f}" for figure in figures), f"{units:,.0f}", f"{peak / 1e6:.0f}"])
+    click.echo(f"Y = {bench.yardstick():.2f} s; estimates from {bench.samples} units each\n")
+    print_table(
+        ["n", "core-hours", "times the cost model", "median unit, s", "longest, s", "units", "peak MB"], rows
+    )
+
+
+def commands(bench: Bench) -> None:
+    """Whole processes, as a user waits for them."""
+    listing, peaks = bench.folder / "n16.csv", {}
+    run([*PRODUCT, "list", "16", "-o", str(listing)])
+
+    def time_command(name: str, line: str, cold: bool) -> float:
+        with tempfile.TemporaryDirectory(dir=bench.folder) as scratch:
+            arguments = [word.format(scratch=scratch, listing=listing) for word in line.split()]
+            finished = run(
+                [*PRODUCT, *arguments], {"NUMBA_CACHE_DIR": scratch} if cold else {}, keep_output=False
+            )
+        peaks[name] = max(peaks.get(name, 0), finished.megabytes)
+        return finished.seconds
+
+    cases = {
+        "`--help`": ("--help", False, 0.06),
+        "`count 8`": ("count 8", False, 0.25),
+        "`list 16 --workers 2 > /dev/null`": ("list 16 --workers 2", False, 0.3),
+        "`list 30 --limit 1`": ("list 30 --limit 1", False, None),
+        "`list 32 --limit 1`": ("list 32 --limit 1", False, None),
+        "`run 1-16`": ("run 1-16 --out {scratch}/run", False, None),
+        "`run 1-16`, the first ever": ("run 1-16 --out {scratch}/run", True, 3.0),
+        "`verify --complete`, the n = 16 file": ("verify --complete {listing}", False, 3.0),
+    }
+    times, y = bench.medians({name: partial(time_command, name, *case[:2]) for name, case in cases.items()})
+    rows = [
+        [
+            name,
+            f"{seconds:.2f}",
+            f"{seconds / y:.3f}",
+            targets.verdict(seconds / y, cases[name][2]),
+            f"{peaks[name]:.0f}",
+        ]
+        for name, seconds in times.items()
+    ]
+    print_table(["command", "seconds", "Y", "target in Y", "peak MB"], rows)
+
+
+def scaling(bench: Bench) -> None:
+    """Two workers against one: as threads, as unrelated processes, with a journal, and as a local cluster."""
+    from distributed import LocalCluster
+
+    quiet = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
+    options = {"host": "127.0.0.1", "dashboard_address": None, "worker_dashboard_address": "127.0.0.1:0"}
+    with LocalCluster(n_workers=2, threads_per_worker=1, scheduler_kwargs=quiet, **options) as cluster:
+        contenders: dict[str, Callable[[], float]] = {}
+        for n in bench.sizes:
+            contenders[f"{n}, one worker"] = partial(bench.time_product, n, 1)
+            contenders[f"{n}, two workers"] = partial(bench.time_product, n, 2)
+            contenders[f"{n}, two unrelated processes, for each count"] = partial(
+                _time_side_by_side, bench, n
+            )
+            contenders[f"{n}, two workers, `run` with its journal"] = partial(_time_run, bench, n)
+            contenders[f"{n}, a local cluster of two"] = partial(
+                bench.time_product, n, cluster.scheduler_address
+            )
+        times, _ = bench.medians(contenders)
+    speed_up = {
+        name: times[f"{name.partition(',')[0]}, one worker"] / seconds for name, seconds in times.items()
+    }
+    print_table(
+        ["n, how", "seconds", "speed-up"],
+        ([name, f"{times[name]:.3f}", f"{speed_up[name]:.2f}"] for name in times),
+    )
+
+
+def _time_peer(name: str, line: str, n: int) -> float:
+    """The lesser of wall and CPU time, so that a peer is not charged for sleeping."""
+    finished = run(shlex.split(line.replace("{n}", str(n))))
+    require_count(name, n, finished.output)
+    return min(finished.seconds, finished.cpu_seconds)
+
+
+def _time_side_by_side(bench: Bench, n: int) -> float:
+    with ThreadPoolExecutor(2) as pool:
+        return statistics.mean(pool.map(bench.time_product, [n, n], [1, 1])) / 2
+
+
+def _time_run(bench: Bench, n: int) -> float:
+    from nqueens_batch import load_run
+
+    with tempfile.TemporaryDirectory(dir=bench.folder) as out:
+        command = [
+            *PRODUCT,
+            "run",
+            str(n),
+            "--count-only",
+            "--method",
+            bench.method,
+            "--workers",
+            "2",
+            "--out",
+            out,
+        ]
+        run(command, {backends.VARIABLE: bench.lanes[0]})
+        return float(load_run(out).summary["seconds"].iloc[0])
+
+
+MODES = {mode.__name__: mode for mode in (count, sample, commands, scaling)}

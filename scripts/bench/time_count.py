@@ -1,0 +1,17 @@
+"""Print one count and its seconds, with start-up and compilation left out: N METHOD WORKERS-OR-SCHEDULER."""
+
+import sys
+import time
+
+from nqueens_batch import Board
+from nqueens_batch.counting import solve_spans
+from nqueens_batch.execution import open_executor
+from nqueens_batch.methods import make_plan
+
+n, method, where = sys.argv[1:]
+plan = make_plan(Board(int(n)), method)
+with open_executor(int(where)) if where.isdigit() else open_executor(scheduler=where) as executor:
+    executor.prepare(plan.warm_up)
+    started = time.perf_counter()
+    count = plan.total(list(solve_spans(plan, [plan.whole], executor)))
+    print(count, time.perf_counter() - started)
