@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from nqueens_batch.errors import InputError
 from nqueens_batch.formats import spreadsheet
-from nqueens_batch.formats.notation import is_decoration, quoted
+from nqueens_batch.formats.notation import SPREADSHEET_ERROR, is_decoration, quoted, tidied
 from nqueens_batch.formats.solutions.entries import Malformed, Text
 
 _SIZE = ("n", "size", "board_size", "queens", "number_of_queens", "n_queens")
@@ -19,7 +19,6 @@ _CLASSES = ("fundamental", "unique", "fundamental_solutions", "unique_solutions"
 _FIRST_COLUMN = ("first_column", "column", "column_1based")
 _NAMES = (*_SIZE, *_TOTAL, *_CLASSES, *_FIRST_COLUMN)
 _ONE_NUMBER = re.compile(r"[0-9]{1,3}(?:\W[0-9]{3})+|[0-9]+(?:[.,][0-9]+)?(?:[eE]\+?[0-9]+)?")
-_SIZE_CELL = re.compile(r"[0-9]{1,7}(?:[.,]0+)?")
 _SPACED_LINE = re.compile(r"^[ \t]*+(\w++):?[ \t]++(?=[\w()]++(?:[ ,.][0-9]{3})*+[ \t]*+$)", re.M)
 
 
@@ -59,7 +58,7 @@ def is_table(start: str) -> bool:
         cells[columns.size]
         for cells in rows
         if max(columns.size, *columns.counts) < len(cells) <= widest
-        and _SIZE_CELL.fullmatch(cells[columns.size])
+        and _ONE_NUMBER.fullmatch(cells[columns.size])
         and all(_ONE_NUMBER.fullmatch(cells[place] or "0") for place in columns.counts)
     ]
     if sheet.header and len(sheet.header) > 1 and _place(sheet.header, _TOTAL + _CLASSES) is not None:
@@ -93,10 +92,12 @@ def read_counts(text: str) -> CountTable:
 
 
 def _sheet(text: str) -> spreadsheet.Sheet:
-    sheet = spreadsheet.read_sheet(_SPACED_LINE.sub("\\1\t", text), _NAMES)
+    text = _SPACED_LINE.sub("\\1\t", tidied(text))
+    text = SPREADSHEET_ERROR.sub("", text)  # or its row would pass for a comment
+    sheet = spreadsheet.read_sheet(text, _NAMES)
     if len(sheet.header) > 1 and _place(sheet.header, _SIZE) is not None:
         return sheet
-    return spreadsheet.read_sheet(_SPACED_LINE.sub("\\1\t", text), ())
+    return spreadsheet.read_sheet(text, ())
 
 
 def _place(header: list[str], names: tuple[str, ...]) -> int | None:

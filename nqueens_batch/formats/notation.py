@@ -1,15 +1,17 @@
 """How people write squares: rows of a grid, FEN and chess names. Boards and solutions share these."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
 MAX_NESTING = 16
+SPREADSHEET_ERROR = re.compile(r"#(?=N/A|[A-Z/0]{3,6}[!?])")
 
 _QUEEN = "Qq\u265b\u2655\U0001f451"
 _EMPTY = "._-\u00b7\u25a1\u25a0\u2b1c\u2b1b"
 _BLOCKED = "Xx#"
-_SPACING = " \t\u00a0\ufe0e\ufe0f,;|\"'[](){}"
+_SPACING = " \t\ufe0e\ufe0f,;|\"'[](){}"
 _MARKS = str.maketrans(
     dict.fromkeys(_QUEEN + "1", "Q")
     | dict.fromkeys(_EMPTY + "0", ".")
@@ -17,8 +19,10 @@ _MARKS = str.maketrans(
     | dict.fromkeys(_SPACING, "")
     | {"\u2026": "..."}  # word processors join three dots
 )
-_ROW_LABEL = re.compile(r"\s*([0-9]{1,3})[\s:|]+(?=.*[._])(.*?)(?:[\s|]\1\s*)?$")
+_ROW_LABEL = re.compile(r"\s*+([0-9]{1,3})[\s:|]++(?=.*[._])(.*?)(?:[\s|]\1\s*)?$")
 _RULE = re.compile(r"[\s|]*(?:[-=+*~:\u2500-\u257f]{3,}+[\s|]*+)++")
+_UNUSUAL = re.compile("[\ufeff\u200b\u00a0\u2000-\u200a\u202f\u3000\uff01-\uff5e]")  # spaces, wide ASCII
+_FENCE = re.compile(r"^[ \t]*+```\w*+[ \t]*+$", re.M)
 _FEN = re.compile(r"""["']?([^\s/,;"']++(?:/[^\s/,;"']*+)++)(?:\s+[wWbB](?:\s.*)?)?["']?[\s,;]*""")
 _FEN_PART = re.compile(r"[0-9]{1,7}|.")
 _SQUARE = re.compile(r"(?:Q(?=[a-z])|[\u265b\u2655])?([a-zA-Z]{1,5})([0-9]{1,7})")
@@ -40,8 +44,9 @@ class Row(NamedTuple):
 def grid_row(line: str) -> Row | None:
     """The row that this line draws, if it draws one."""
     labelled = _ROW_LABEL.match(line)
-    marks = _fill_blank_cells(labelled[2] if labelled else line).translate(_MARKS)
-    if not marks or marks.strip("Q.X"):
+    line = labelled[2] if labelled else line
+    marks = _fill_blank_cells(line).translate(_MARKS)
+    if not marks or marks.strip("Q.X") or (("0" in line or "1" in line) and re.search("[._-]", line)):
         return None
     return Row(len(marks), _places("Q", marks), _places("X", marks))
 
@@ -52,6 +57,14 @@ def stray_mark(line: str) -> str | None:
     strays = re.sub("[Q.X]", "", marks)
     drawn = len(marks) - len(strays) - line.count("-")
     return strays[0] if strays and drawn > 2 * len(strays) and drawn > 2 * line.count("1") else None
+
+
+def tidied(text: str) -> str:
+    """The text without what pasting and joining files leave in it. Every line keeps its number."""
+    text = text.replace("\x1a", "")
+    if not text.isascii():
+        text = _UNUSUAL.sub(lambda match: unicodedata.normalize("NFKC", match[0]).strip("\ufeff\u200b"), text)
+    return _FENCE.sub("", text) if "```" in text else text
 
 
 def is_decoration(line: str) -> bool:
@@ -109,7 +122,7 @@ def _fill_blank_cells(line: str) -> str:
     delimiter = max(",;\t|", key=line.count)
     if line.count(delimiter) < 3 or any(mark in line for mark in _EMPTY + "0"):
         return line
-    cells = line.strip(" ").removeprefix("|").removesuffix("|").split(delimiter)
+    cells = line.strip(" \t".replace(delimiter, "")).removeprefix("|").removesuffix("|").split(delimiter)
     return "".join(cell.strip(_SPACING) or "." for cell in cells)
 
 

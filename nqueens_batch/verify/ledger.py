@@ -1,8 +1,8 @@
 """Remembers the valid boards of one size as short keys, to find repeats and gaps."""
 
-from array import array
 from collections.abc import Iterator, Sequence
 from functools import reduce
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,11 +18,14 @@ _LARGEST_RANKED = 20  # 20! is below 2**64
 class Places(NamedTuple):
     """Where a batch of boards stands: their lines, and their numbers among the file's boards."""
 
-    lines: Sequence[int]
-    boards: Sequence[int]
+    lines: Sequence[int] | NDArray[np.int64]
+    boards: Sequence[int] | NDArray[np.int64]
+
+    def at(self, index: int) -> tuple[int, int]:
+        return int(self.lines[index]), int(self.boards[index])
 
     def only(self, chosen: NDArray[np.bool_]) -> "Places":
-        return Places(*(array("q", np.asarray(numbers, np.int64)[chosen].tobytes()) for numbers in self))
+        return Places(np.asarray(self.lines)[chosen], np.asarray(self.boards)[chosen])
 
 
 class Repeat(NamedTuple):
@@ -66,7 +69,9 @@ class Ledger:
         self.first_out_of_order: int | None = None
         """The line of the first board that is less than the one before it."""
         self._by_class = by_class
-        self._batches: list[tuple[Keys, Places]] = []
+        # One buffer: the system takes it back when it is freed, which it may not do for many small arrays.
+        self._keys = bytearray()
+        self._places: list[Places] = []
         self._latest: Keys | None = None
         self._distinct: Keys = np.empty(0)
 
@@ -75,10 +80,11 @@ class Ledger:
         if self.first_out_of_order is None:
             before = np.concatenate([keys[:1] if self._latest is None else self._latest, keys[:-1]])
             drops = np.flatnonzero(keys < before)
-            self.first_out_of_order = places.lines[drops[0]] if len(drops) else None
+            self.first_out_of_order = places.at(drops[0])[0] if len(drops) else None
             self._latest = keys[-1:]
         self.by_first_column += np.bincount(columns[:, 0], minlength=columns.shape[1])
-        self._batches.append((class_keys_of(columns) if self._by_class else keys, places))
+        self._keys += (class_keys_of(columns) if self._by_class else keys).tobytes()
+        self._places.append(places)
 
     @property
     def distinct(self) -> int:
@@ -86,15 +92,14 @@ class Ledger:
 
     def close(self, most: int) -> tuple[int, list[Repeat]]:
         """Finish the account. Returns how many boards are repeats, and the first `most` of them."""
-        if not self._batches:
+        if self._latest is None:
             return 0, []
-        keys = np.concatenate([keys for keys, _ in self._batches])
-        keys.sort()
+        keys = np.sort(np.frombuffer(self._keys, self._latest.dtype))
         is_new = np.append(True, keys[1:] != keys[:-1])
         repeated = len(keys) - int(np.count_nonzero(is_new))
         self._distinct = _compact(keys, is_new) if repeated else keys
         repeats = self._first_repeats(min(most, repeated))
-        self._batches.clear()
+        self._keys, self._places = bytearray(), []
         return repeated, repeats
 
     def lacks(self, columns: Columns) -> NDArray[np.bool_]:
@@ -105,13 +110,19 @@ class Ledger:
         places = np.searchsorted(self._distinct, keys).clip(max=self.distinct - 1)
         return np.asarray(self._distinct[places] != keys)
 
+    def _batches(self) -> Iterator[tuple[Keys, Places]]:
+        keys = np.frombuffer(self._keys, self._distinct.dtype)
+        for places in self._places:
+            yield keys[: len(places.boards)], places
+            keys = keys[len(places.boards) :]
+
     def _first_repeats(self, wanted: int) -> list[Repeat]:
-        found = [repeat for _, repeat in zip(range(wanted), self._repeats(), strict=False)]
+        found = list(islice(self._repeats(), wanted))
         firsts: dict[Any, tuple[int, int]] = {}
         sought = np.array([key for key, _, _ in found], self._distinct.dtype)
-        for keys, places in self._batches if found else ():
+        for keys, places in self._batches() if found else ():
             for index in np.flatnonzero(np.isin(keys, sought)).tolist():
-                firsts.setdefault(keys[index], (places.lines[index], places.boards[index]))
+                firsts.setdefault(keys[index], places.at(index))
             if len(firsts) == len(set(sought)):
                 break
         return [Repeat(line, board, *firsts[key]) for key, line, board in found]
@@ -119,13 +130,13 @@ class Ledger:
     def _repeats(self) -> Iterator[tuple[Any, int, int]]:
         """The key, line and number of each board that was seen before, in the order of the file."""
         seen = np.zeros(self.distinct, bool)
-        for keys, places in self._batches:
+        for keys, places in self._batches():
             order = np.argsort(keys, kind="stable")
             slots = np.searchsorted(self._distinct, keys[order])
             is_repeat = seen[slots] | np.append(False, slots[1:] == slots[:-1])
             seen[slots] = True
             for index in np.sort(order[is_repeat]):
-                yield keys[index], places.lines[index], places.boards[index]
+                yield keys[index], *places.at(index)
 
 
 def _compact(keys: Keys, is_kept: NDArray[np.bool_], step: int = 1 << 20) -> Keys:

@@ -46,11 +46,7 @@ class Tally:
         if isinstance(entry, Placement):
             self._take_placement(entry)
         elif isinstance(entry, Block):
-            self.flush()
-            count, n = entry.columns.shape
-            first = self._register(entry.line, Notation.NUMBERS, n, count)
-            places = Places(range(entry.line, entry.line + count), range(first, first + count))
-            self._judge(entry.columns.astype(np.int8) - self._base, places, Notation.NUMBERS)
+            self._take_block(entry)
         elif isinstance(entry, Malformed):
             self._count += 1
             self._verdict.add(Finding("malformed", entry.problem, entry.line, self._count))
@@ -71,6 +67,16 @@ class Tally:
         if n not in self.ledgers:
             self.ledgers[n] = Ledger(n, self._request.fundamental)
         return self.ledgers[n]
+
+    def _take_block(self, block: Block) -> None:
+        line, step, notation, columns = block
+        self.flush()
+        self._previous = None
+        count, n = columns.shape
+        first = self._register(line, notation, n, count)
+        lines = range(line, line + count * step, step) if step else np.broadcast_to(line, count)
+        signed = columns.astype(np.int8) - self._base * notation.has_base
+        self._judge(signed, Places(lines, range(first, first + count)), notation)
 
     def _take_placement(self, placement: Placement) -> None:
         line, notation, n, columns, rows = placement
@@ -120,14 +126,14 @@ class Tally:
         n = signed.shape[1]
         names, columns = self._names(n, notation), signed.view(np.uint8)
         if n > WIDEST_IN_BITS:
-            for board, line, number in zip(signed.tolist(), *places, strict=True):
-                self._judge_alone(list(enumerate(board)), line, number, names)
+            for index, board in enumerate(signed.tolist()):
+                self._judge_alone(list(enumerate(board)), *places.at(index), names)
             return
         good = are_solutions(columns, self._board(n))
         bad = np.flatnonzero(~good)
-        for index in bad[:MOST_SHOWN]:
+        for index in bad[:MOST_SHOWN].tolist():
             queens = list(enumerate(signed[index].tolist()))
-            self._judge_alone(queens, places.lines[index], places.boards[index], names)
+            self._judge_alone(queens, *places.at(index), names)
         self._verdict.count_unshown("invalid", len(bad) - MOST_SHOWN)
         if len(bad):
             columns, places = columns[good], places.only(good)

@@ -5,6 +5,7 @@ from os import PathLike
 from nqueens_batch.board import Board
 from nqueens_batch.errors import InputError
 from nqueens_batch.formats.boards import documents, parameters, pictures
+from nqueens_batch.formats.notation import tidied
 from nqueens_batch.formats.source import open_source, require_text, source_name
 from nqueens_batch.formats.text import decode
 from nqueens_batch.sizes import whole_number
@@ -23,6 +24,6 @@ def read_board(path: str | PathLike[str], diagonals: int | None = None) -> Board
     if len(content) > MAX_BYTES:
         raise InputError(f"{name} is larger than {byte_size(MAX_BYTES)}, the limit for a board file")
     require_text(content, name)
-    text = decode(content).replace("\ufeff", "").replace("\u00a0", " ").rstrip("\x1a")
+    text = tidied(decode(content))
     found = documents.read(text, name) or parameters.read(text, name) or pictures.read(text, name)
     return found.board(name, diagonals)

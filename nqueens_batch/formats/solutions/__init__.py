@@ -11,6 +11,7 @@ from nqueens_batch.formats.solutions.scanner import Scanner
 from nqueens_batch.wording import byte_size
 
 _BLOCK = 1 << 18  # characters; the arrays made from a block stay in the second-level cache
+_LONGEST_GRID = 2048
 _LONGEST_LINE = 32_000_000  # a million queens take 7 to 20 MB
 
 
@@ -46,11 +47,12 @@ def _is_permutation(board: Placement, base: int) -> bool:
 
 
 def _blocks(file: TextIO) -> Iterable[str]:
-    """Whole lines; or, of a very long line of lists, parts that end between two of them."""
+    """Whole lines, and whole grids where possible. A very long line of lists is cut between two of them."""
     rest = ""
     while text := file.read(_BLOCK):
         text = rest + text
-        end = text.rfind("\n") + 1 or text.rfind("],") + 1
+        gap = text.rfind("\n\n", -_LONGEST_GRID)
+        end = gap + 2 if gap >= 0 else text.rfind("\n") + 1 or text.rfind("],") + 1
         rest = text[end:]
         if len(rest) > _LONGEST_LINE:
             raise NotationError(f"the line is longer than {byte_size(_LONGEST_LINE)}, which is the limit")

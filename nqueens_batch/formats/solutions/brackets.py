@@ -13,7 +13,7 @@ from nqueens_batch.formats.solutions.entries import Malformed, Notation, Placeme
 from nqueens_batch.formats.solutions.oneliners import numbers_in
 
 _OPENS = re.compile(r"""[\[({]\s*+(?:$|[\[({\])}"'0-9|]|//)""")
-_STEP = re.compile(r"""((?:[^\[\](){}"]++|"(?:[^"\\]++|\\.)*+"|")*+)([\[\](){}]|$)""")
+_STEP = re.compile(r"""((?:[^\[\](){}"]++|"(?:[^"\\]++|\\.)*+(?:"|\\?$))*+)([\[\](){}]|$)""")
 _WRAPPERS = re.compile(r"(?:np\.)?array(?=\()|array1d\([^,()]{1,40},|np\.u?int[0-9]+\(([0-9]+)\)|dtype=\w+")
 _STRING = re.compile(r""""([^"]*+)"|'([^']*+)'""")
 _KEY = re.compile(r"""(?:"([^"]*+)"|'([^']*+)'|\b(\w++))\s*+:\s*+(?:"([^"]*+)")?""")
@@ -66,6 +66,12 @@ class Brackets:
     @property
     def is_open(self) -> bool:
         return bool(self._levels)
+
+    @property
+    def is_between_items(self) -> bool:
+        """Whether the outermost list is the only one open, and an item of it has just ended."""
+        is_plain = len(self._levels) == 1 and not self._levels[0].is_object
+        return is_plain and not (self._is_innermost or self._pairs or any(self._content))
 
     def feed(self, line: int, text: str) -> Iterator[Piece]:
         """Take a line, or a part of one that ends between two lists."""

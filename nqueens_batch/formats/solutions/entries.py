@@ -33,9 +33,11 @@ class Placement(NamedTuple):
 
 
 class Block(NamedTuple):
-    """Consecutive lines of column numbers from `line` on, as a k by n array."""
+    """Consecutive boards from `line` on, as a k by n array. Each begins `step` lines below the last."""
 
     line: int
+    step: int
+    notation: Notation
     columns: NDArray[np.uint8]
 
 

@@ -2,20 +2,23 @@
 
 import re
 
-from nqueens_batch.formats.notation import fen_rows, file_and_rank, quoted, square_names
+from nqueens_batch.formats.notation import SPREADSHEET_ERROR, fen_rows, file_and_rank, quoted, square_names
 from nqueens_batch.formats.solutions.entries import Notation, Placement
 from nqueens_batch.formats.solutions.grids import placement_of
 
-_PLAIN_NUMBERS = re.compile(r"[\[({]?\s*+([0-9]{1,9}+(?:[\s,;]++[0-9]{1,9}+)++)[\s,;]*+[\])}]?[\s,;]*+")
+_PLAIN_NUMBERS = re.compile(
+    r"[\[({]?\s*+([0-9]{1,9}+(?:(?:\s*+[,;]\s*+|\s++)[0-9]{1,9}+)++)[\s,;]*+[\])}]?[\s,;]*+"
+)
+_EMPTY_FIELD = re.compile(r"[\[(]\s*+[,;]|[0-9]\s*+[,;]\s*+[,;][\s,;]*+[0-9]")
 _SPACES = str.maketrans(dict.fromkeys(",;|&\"'[](){}<>\u2192", " "))
 _JOINED = re.compile(r"[0-9]++([^\w\s]|_)[0-9]++(?:\1[0-9]++){2,}+")
-_WHOLE = re.compile(r"[-+]?[0-9]{1,9}(?:\.0*+)?|[0-9]\.[0-9]{1,20}e\+0[0-6]")
+_WHOLE = re.compile(r"[-+]?[0-9]{1,9}(?:\.0*+)?|[0-9](?:\.[0-9]{1,20})?[eE]\+0?[0-6]")
 _LABEL = re.compile(r"[^\[({]{1,80}(?:[:=]|->|=>)\s*|[^\[({]{0,80}[^\W_][^\[({\w]{0,9}(?=[\[({])")
 _NUMBERED_LABEL = re.compile(r"[^=]*[0-9]\W*:\s*")
 _ABOUT_SOMETHING_ELSE = re.compile(r"sizes|count|time|total|seconds|stat", re.I)
 _DATE = re.compile(r"\b[0-9]{4}([-/.])[0-9]{1,2}\1[0-9]{1,2}|\b[0-9]{1,2}([-/.])[0-9]{1,2}\2[0-9]{4}\b")
 _LIST_AT_END = re.compile(r"\[[0-9, ]++\]$")
-_COMMENT = re.compile(r"[#%$]|//|-- ")
+_COMMENT = re.compile(r"#(?![,;])|[%$]|//|-- ")
 _REMARK = re.compile(
     r"solution|queen|board|size|total|count|found|time|elapsed|finished|done|satisfiable|\bend\b"
     r"|\bn\s*[=:]|^\W*[0-9]+\s*x\s*[0-9]+\W*$|^#?[0-9]+[.:)]$",
@@ -30,6 +33,8 @@ def numbers_in(text: str) -> list[int] | None:
     """The whole numbers that are all of this text, with any separator and brackets."""
     if plain := _PLAIN_NUMBERS.fullmatch(text):
         return list(map(int, plain[1].translate(_SPACES).split()))
+    if _EMPTY_FIELD.search(text):
+        return None  # what is left might pass for a smaller board
     words = text.replace("->", " ").replace(" - ", " ").replace(" / ", " ").translate(_SPACES).split()
     if len(words) == 1 and (joined := _JOINED.fullmatch(words[0])):
         words = words[0].split(joined[1])
@@ -55,13 +60,16 @@ def after_label(text: str) -> str | None:
     if not label or _ABOUT_SOMETHING_ELSE.search(label[0]):
         return None
     rest = text[label.end() :]
-    is_digits = rest.isdecimal() and len(rest) >= LEAST_SOLVABLE and _NUMBERED_LABEL.fullmatch(label[0])
-    is_list = rest.startswith(("[", "([")) or len(_VALUE.findall(rest)) >= LEAST_SOLVABLE
-    return rest if is_digits or is_list or (rest.count("/") > 2 and fen_rows(rest)) else None
+    values = len(_VALUE.findall(rest))
+    if _NUMBERED_LABEL.fullmatch(label[0]) and not is_remark(rest) and "." not in rest:
+        return rest if values > 1 or (rest.isdecimal() and len(rest) > 1) else None
+    return rest if rest.startswith(("[", "([")) or values >= LEAST_SOLVABLE else None
 
 
 def is_comment(text: str) -> bool:
     """Whether the line is marked as a comment, or is a date with no list after it."""
+    if SPREADSHEET_ERROR.match(text):
+        return False
     return bool(_COMMENT.match(text) or (_DATE.search(text) and not _LIST_AT_END.search(text)))
 
 

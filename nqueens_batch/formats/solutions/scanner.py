@@ -4,19 +4,31 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from nqueens_batch.formats.notation import NotationError, Row, grid_row, is_decoration, quoted, stray_mark
+from nqueens_batch.formats.layouts import Layout
+from nqueens_batch.formats.notation import (
+    NotationError,
+    Row,
+    grid_row,
+    is_decoration,
+    quoted,
+    stray_mark,
+    tidied,
+)
 from nqueens_batch.formats.solutions import blocks, oneliners
 from nqueens_batch.formats.solutions.brackets import Brackets, Item, Piece, opens_list, unwrapped
 from nqueens_batch.formats.solutions.entries import Block, Entry, Header, Malformed, Notation, Placement, Text
 from nqueens_batch.formats.solutions.grids import GridLine, Grids, read_grid
 from nqueens_batch.formats.solutions.headers import Fields, read_header
+from nqueens_batch.formats.solutions.listings import read_listing
+from nqueens_batch.sizes import MAX_SIZE
 from nqueens_batch.wording import plural
 
 _ENUMERATOR = re.compile(r"#?[0-9]{1,9}[.):]\s+(?![0-9]+[.:]\s)")
-_HEADING = re.compile(r"#+\s*[0-9]*|[0-9]+[.)]|\.\.\.")
+_HEADING = re.compile(r"#+\s*[0-9]*|\.\.\.")
 _FLAT_LIST = re.compile(r"[\[(][0-9\s,;]++[\])][\s,;]*+")
 _DIGIT_STRING = re.compile(r"""["']?([0-9]++)["']?[\s,;]*+""")
-_TRAILING_COMMENT = re.compile(r"\s(?:#|%|//).*")
+_TRAILING_COMMENT = re.compile(r"\s(?:#|%|//)(?![0-9]).*")
+_LAYOUTS = {Notation.GRID: "grid", Notation.FEN: "fen", Notation.SQUARES: "algebraic"}
 _LONGEST_CACHED_ROW = 200
 _cached_row = lru_cache(maxsize=4096)(grid_row)  # the grids of one size have only n different rows
 
@@ -27,35 +39,41 @@ class Scanner:
         self._grids, self._brackets = Grids(), Brackets()
         self._fields: Fields | None = None
         self._last: Notation | None = None  # that of the latest board
-        self._pattern: bytes | None = None
+        self._example: tuple[Placement, str] | None = None  # the latest entry and its line, if a board
 
     def feed(self, text: str) -> Iterator[Entry]:
         """Take whole lines. Only a line of many lists may arrive in parts."""
-        is_idle = not (self._grids.is_open or self._brackets.is_open)
-        if is_idle and self._pattern and (columns := blocks.read_block(text, self._pattern)) is not None:
-            yield Block(self.line, columns)
-            self.line += len(columns)
+        if not self._grids.is_open and self._example and (block := self._block(text, *self._example)):
+            yield block
+            self.line += block.step * len(block.columns)
             return
-        *lines, rest = text.replace("\ufeff", "").replace("\x1a", "").split("\n")
-        latest = None
-        for line in lines:
+        self._example = None
+        *lines, rest = tidied(text).split("\n")
+        for index, line in enumerate([*lines, rest] if rest else lines):
             for entry in self._line(line):
-                latest = entry, line
+                self._example = (entry, line) if isinstance(entry, Placement) else None
                 yield entry
-            self.line += 1
-        if rest:
-            yield from self._line(rest)
-        self._pattern = self._pattern_after(*latest) if latest else None
+            self.line += index < len(lines)
 
     def end(self) -> Iterator[Entry]:
         yield from self._pieces(self._brackets.end())
         yield from self._finished(self._grids.end())
 
-    def _pattern_after(self, entry: Entry, line: str) -> bytes | None:
-        if not isinstance(entry, Placement) or entry.notation is not Notation.NUMBERS:
+    def _block(self, text: str, board: Placement, line: str) -> Block | None:
+        """The text read at one stroke, if it is all boards like this one, which ended on this line."""
+        n, notation, is_nested = board.n, board.notation, self._brackets.is_open
+        if n <= 2 or (self._fields and not self._fields.is_whole_line):
             return None
-        is_whole_line = not self._fields or self._fields.is_whole_line
-        return blocks.pattern_of(line, entry.n) if is_whole_line and entry.n > 2 else None
+        if notation is Notation.NUMBERS and not is_nested:
+            pattern = blocks.pattern_of(line, n)
+            step, columns = 1, blocks.read_block(text, pattern) if pattern else None
+        elif notation in _LAYOUTS and n <= MAX_SIZE and (not is_nested or self._brackets.is_between_items):
+            layout = Layout("json" if is_nested else _LAYOUTS[notation], n)
+            step = sum(layout.token(row, 0).count(b"\n") for row in range(n))
+            columns = read_listing(text, layout)
+        else:
+            return None
+        return None if columns is None else Block(self.line, step, notation, columns)
 
     def _line(self, line: str) -> Iterable[Entry]:
         text = unwrapped(line.strip())
@@ -63,14 +81,14 @@ class Scanner:
             return self._pieces(self._brackets.feed(self.line, text))
         if self._fields and not self._fields.is_whole_line and not is_decoration(text):
             return self._record(line, self._fields)
-        if self._last is None and line.startswith(",") and (fields := read_header(line)):
+        if self._last is None and text.startswith(",") and (fields := read_header(line)):
             return [self._header(self.line, text, fields)]
         return self._read(self.line, text)
 
     def _record(self, line: str, fields: Fields) -> Iterator[Entry]:
         """A line under a header that names more than the board."""
         chosen = fields.select(line)
-        if chosen is None or read_header(line) or oneliners.is_comment(line[:2]):
+        if chosen is None or read_header(line) or oneliners.is_comment(line[:9]):
             yield from self._read(self.line, line.strip())
         elif chosen.strip():
             yield from self._read(self.line, chosen.strip())
@@ -95,12 +113,13 @@ class Scanner:
 
     def _grid_line(self, line: int, text: str) -> GridLine | None:
         row = _cached_row(text) if len(text) <= _LONGEST_CACHED_ROW else grid_row(text)
-        if row is None or _HEADING.fullmatch(text):
-            return self._damaged_row(line, text) if row is None else None
-        is_binary = "0" in text or "1" in text
-        if is_binary and not text.strip("01 \t,;|\"'[]()"):
-            return GridLine(line, row, is_binary=True) if row.width > 2 else None
-        return None if is_binary and oneliners.numbers_in(text) else GridLine(line, row)
+        if row is None:
+            return self._damaged_row(line, text)
+        is_binary = not text.strip("01 \t,;|\"'[](){}")
+        is_under_header = self._fields and self._last is None and not row.queens  # a row of units: -,-,-
+        if _HEADING.fullmatch(text) or (row.width <= 2 if is_binary else is_under_header):
+            return None
+        return GridLine(line, row, is_binary)
 
     def _damaged_row(self, line: int, text: str) -> GridLine | None:
         mark = stray_mark(text)
