@@ -1,6 +1,6 @@
 """The counting job: run a plan's units and add up what they find."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 
 from nqueens_batch import known
@@ -10,15 +10,21 @@ from nqueens_batch.execution import Executor, as_finished
 from nqueens_batch.kernels import backends
 from nqueens_batch.methods import symmetry
 from nqueens_batch.progress import SILENT, Progress
-from nqueens_batch.work import Plan, Subtotal
+from nqueens_batch.work import Plan, Subtotal, overlap
+
+_LONG = 20.0  # the cost from which the time left matters
+_PASSES = 12
+_BLOCKS_PER_PASS = 16
 
 
 def solve_spans(
     plan: Plan, spans: Sequence[range], executor: Executor, progress: Progress = SILENT, done: float = 0.0
 ) -> Generator[Subtotal]:
     """Yield subtotals that tile the spans, as they finish. `done` is the cost of work finished earlier."""
-    units = (unit for span in spans for unit in plan.units(span))
     total = done + sum(plan.cost(span) for span in spans)
+    units = (
+        unit for span in (_in_passes(plan, spans) if total > _LONG else spans) for unit in plan.units(span)
+    )
     with (
         progress.track(f"n = {plan.board.n}", total, done) as advance,
         closing(as_finished(executor, units)) as finished,
@@ -26,6 +32,13 @@ def solve_spans(
         for unit, outcome in finished:
             advance(unit.cost)
             yield Subtotal(unit.span, outcome.value, outcome.seconds, outcome.cpu_seconds)
+
+
+def _in_passes(plan: Plan, spans: Sequence[range]) -> Iterator[range]:
+    """The spans in pieces, so ordered that each pass is a fair sample and the pace so far foretells the rest."""
+    for index in range(_PASSES):
+        for block in plan.share(index, _PASSES, _BLOCKS_PER_PASS):
+            yield from filter(None, (overlap(span, block) for span in spans))
 
 
 def count_classes(n: int, total: int, executor: Executor, progress: Progress = SILENT) -> int:

@@ -16,12 +16,16 @@ from nqueens_batch.board import Board
 Result_co = TypeVar("Result_co", covariant=True)
 
 METHODS = ("auto", "rows", "colours")
-_BLOCKS_PER_SHARE = 64
+_BLOCKS_PER_SHARD = 64  # stored shards depend on this
+
+
+def overlap(one: range, other: range) -> range:
+    return range(max(one.start, other.start), min(one.stop, other.stop))
 
 
 def unit_cost(total: float) -> float:
     """What a unit of a count should cost: many units for many workers, yet each well above its overhead."""
-    return min(max(total / 1024, 0.004), 0.4)
+    return min(max(total / 256, 0.005), 0.3)
 
 
 class Unit(Protocol[Result_co]):
@@ -90,9 +94,9 @@ class Plan(ABC):
     def warm_up(self) -> None:
         """Compile or load the kernels that the units need, so that no unit's time includes that."""
 
-    def share(self, index: int, shares: int) -> list[range]:
+    def share(self, index: int, shares: int, blocks_each: int = _BLOCKS_PER_SHARD) -> list[range]:
         """The spans of share `index` (from 0). Blocks are dealt in turn, so shares cost about the same."""
-        grains, blocks = self.size // self.grain, shares * _BLOCKS_PER_SHARE
+        grains, blocks = self.size // self.grain, shares * blocks_each
         ends = [
             (grains * block // blocks, grains * (block + 1) // blocks)
             for block in range(index, blocks, shares)

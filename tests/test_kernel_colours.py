@@ -22,8 +22,8 @@ def solve(plan, span, lanes, ways):
 @pytest.mark.parametrize("n", range(1, 13))
 def test_spans_equal_the_plain_sum_every_way(lanes, n):
     plan, draw = make_plan(Board(n), "colours"), random.Random(n)
-    plain = [colour_sum.Split(n, k) for k in splits(n)]
-    subtotals = [split.subtotal(*triple) for split in plain for triple in split.slices()]
+    plain = [colour_sum.split(n, k) for k in splits(n)]
+    subtotals = [colour_sum.subtotal(split, triples) for split in plain for triples in split.slices()]
     assert plan.size == len(subtotals)
     ends = [sorted(draw.choices(range(plan.size + 1), k=2)) for _ in range(6)]
     single = [(start, start + 1) for start in draw.choices(range(plan.size), k=6)]

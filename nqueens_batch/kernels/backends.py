@@ -22,12 +22,14 @@ class Backend:
     """The LLVM intrinsic that reorders lanes, or None for single moves."""
     pace: float
     """Roughly how long a unit takes, as a multiple of its cost. Only forecasts use this."""
+    dense_advantage: float = 1.0
+    """How much better than on AVX2 the dense way of counting by colour does against the sparse one."""
 
 
-AVX512 = Backend("avx512", 16, ("avx512f", "avx512bw"), "llvm.x86.avx512.permvar.si.512", 0.55)
+AVX512 = Backend("avx512", 16, ("avx512f", "avx512bw"), "llvm.x86.avx512.permvar.si.512", 0.55, 1.4)
 AVX2 = Backend("avx2", 8, ("avx2",), "llvm.x86.avx2.permd", 1.0)
-NEON = Backend("neon", 4, ("neon",), "llvm.aarch64.neon.tbl1.v16i8", 1.5)
-PORTABLE = Backend("portable", 4, (), None, 3.0)
+NEON = Backend("neon", 4, ("neon",), "llvm.aarch64.neon.tbl1.v16i8", 1.5, 1.3)
+PORTABLE = Backend("portable", 4, (), None, 3.0, 1.5)
 BACKENDS = (AVX512, AVX2, NEON, PORTABLE)  # the fastest first
 
 

@@ -181,7 +181,7 @@ def _unattacked(
     )
 
 
-@inline
+@routine
 def _count_pairs(
     lanes: Backend, strip: Strip, lookups: Pointer, two_layers: bool, three_lookups: bool
 ) -> None:

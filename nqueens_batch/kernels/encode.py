@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from nqueens_batch.kernels.compile import kernel
-from nqueens_batch.kernels.pointers import offset, pointer, store_eight_bytes
+from nqueens_batch.kernels.compile import inline, kernel
+from nqueens_batch.kernels.pointers import Pointer, offset, pointer, store_eight_bytes
 
 
 @kernel
@@ -19,14 +19,20 @@ def join_tokens(
     `tokens[row, column]` is padded to whole words. All of them are written and the next token overwrites
     the padding, so `text` needs one token's room to spare.
     """
-    n, _, words = tokens.shape
-    out, table, length, size = pointer(text), pointer(tokens), pointer(lengths), 0
+    words = tokens.shape[2]
+    if words == 1:  # the usual case gets a loop of its own, which is twice as fast
+        return _join(solutions, pointer(tokens), 1, pointer(lengths), pointer(text))
+    return _join(solutions, pointer(tokens), words, pointer(lengths), pointer(text))
+
+
+@inline
+def _join(solutions: NDArray[np.uint8], tokens: Pointer, words: int, lengths: Pointer, text: Pointer) -> int:
+    n, size = solutions.shape[1], 0
     for index in range(len(solutions)):
         columns = offset(pointer(solutions), index * n)
         for row in range(n):
             square = row * n + columns[row]
-            store_eight_bytes(offset(out, size), table[square * words])
-            for word in range(1, words):
-                store_eight_bytes(offset(out, size + 8 * word), table[square * words + word])
-            size += length[square]
+            for word in range(words):
+                store_eight_bytes(offset(text, size + 8 * word), tokens[square * words + word])
+            size += lengths[square]
     return size

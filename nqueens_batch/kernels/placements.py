@@ -5,7 +5,7 @@ class      the squares whose row has one parity and whose column has one parity:
 placement  one queen on each row of a row set and each column of a column set, none attacking another.
            It is three words: the rising and the falling diagonals taken, and the path
 path       the column of each queen, 4 bits a row, from the top row's in the lowest bits (the first 8 only)
-shelf      what has been prepared for a range of row sets, run by run: one run for each of a range of columns
+shelf      what has been prepared for some row sets, run by run: one run for each of a range of columns
 """
 
 from typing import NamedTuple
@@ -21,6 +21,8 @@ MAX_LINES = 16
 """The most rows or columns that a class has."""
 PATH_BITS = 4
 _PATH_ROWS = 8
+_Partial = tuple[int, int, int, int]  # the free columns, and a placement's three words
+_Output = tuple[Pointer, int]  # three fields, and the length of each
 
 
 class SquareClass(NamedTuple):
@@ -37,7 +39,8 @@ class Shelf(NamedTuple):
     words: NDArray[np.uint32]
     starts: NDArray[np.int64]
     """Where each run starts, then where the last one ends."""
-    first_set: int
+    places: NDArray[np.int64]
+    """For each row set on the shelf, how many come before it."""
     first_run: int
     runs: int
 
@@ -58,7 +61,7 @@ def first_diagonals(squares: SquareClass, row: int) -> tuple[int, int]:
 @inline
 def runs_of(shelf: Shelf, row_set: int) -> Pointer:
     """The starts of one row set's runs, to be indexed by run."""
-    return offset(pointer(shelf.starts), (row_set - shelf.first_set) * shelf.runs - shelf.first_run)
+    return offset(pointer(shelf.starts), shelf.places[row_set] * shelf.runs - shelf.first_run)
 
 
 @inline
@@ -81,50 +84,74 @@ def find_placements(
     starts: NDArray[np.int64],
 ) -> int:
     """Fill the three rows of `placements` as far as they reach, and say how many placements there are."""
-    rows = local_integers(MAX_LINES)
+    rows, out = local_integers(MAX_LINES), (pointer(placements), placements.shape[1])
     found = starts[0] = 0
     for row_set in range(len(row_sets)):
         queens = list_lines(row_sets[row_set], rows)
         for run in range(len(column_sets)):
-            found = _place(
-                squares, rows, queens, column_sets[run], pointer(placements), placements.shape[1], found
-            )
+            if column_sets[run] or not queens:
+                found = _place(squares, rows, queens, column_sets[run], out, found)
             starts[row_set * len(column_sets) + run + 1] = found
     return found
 
 
 @inline
-def _place(
-    squares: SquareClass, rows: Pointer, queens: int, columns: int, out: Pointer, room: int, found: int
-) -> int:
+def _place(squares: SquareClass, rows: Pointer, queens: int, columns: int, out: _Output, found: int) -> int:
+    """The last queen has one column left, so it is placed with the one before it, and without a branch."""
+    if queens < 2:
+        return (
+            _finish(squares, rows[0], 0, (columns, 0, 0, 0), out, found)
+            if queens
+            else _save(out, found, (0, 0, 0)) + 1
+        )
     untried, free = local_integers(MAX_LINES), local_integers(MAX_LINES)
     rising, falling, paths = local_integers(MAX_LINES), local_integers(MAX_LINES), local_integers(MAX_LINES)
-    if not queens:
-        return _save(out, room, found, (0, 0, 0))
     untried[0] = free[0] = columns
     depth = 0
     while depth >= 0:
-        if not untried[depth]:
-            depth -= 1
+        here = free[depth], rising[depth], falling[depth], paths[depth]
+        choices = untried[depth]
+        if choices and depth < queens - 2:
+            untried[depth] ^= lowest_bit(choices)
+            deeper = _add_queen(squares, rows[depth], depth, here, lowest_bit(choices))
+            depth += 1
+            free[depth], rising[depth], falling[depth], paths[depth] = deeper
+            untried[depth] = _open_squares(squares, rows[depth], deeper)
             continue
-        queen = lowest_bit(untried[depth])
-        untried[depth] ^= queen
-        up, down = first_diagonals(squares, rows[depth])
-        path = paths[depth] | trailing_zeros(queen) << PATH_BITS * min(depth, _PATH_ROWS)
-        placed = rising[depth] | queen << up, falling[depth] | queen << down, path
-        if depth + 1 == queens:
-            found = _save(out, room, found, placed)
-            continue
-        depth += 1
-        rising[depth], falling[depth], paths[depth] = placed
-        free[depth] = free[depth - 1] ^ queen
-        up, down = first_diagonals(squares, rows[depth])
-        untried[depth] = free[depth] & ~(placed[0] >> up | placed[1] >> down)
+        if depth == queens - 2:
+            for queen in (lowest_bit(here[0]), here[0] ^ lowest_bit(here[0])):
+                partial = _add_queen(squares, rows[depth], depth, here, queen)
+                more = _finish(squares, rows[depth + 1], depth + 1, partial, out, found)
+                found = more if choices & queen else found
+        depth -= 1
     return found
 
 
 @inline
-def _save(out: Pointer, room: int, found: int, placement: tuple[int, int, int]) -> int:
-    if found < room:
-        out[found], out[room + found], out[2 * room + found] = placement
-    return found + 1
+def _add_queen(squares: SquareClass, row: int, depth: int, partial: _Partial, queen: int) -> _Partial:
+    free, rising, falling, path = partial
+    up, down = first_diagonals(squares, row)
+    path |= trailing_zeros(queen) << PATH_BITS * min(depth, _PATH_ROWS)
+    return free ^ queen, rising | queen << up, falling | queen << down, path
+
+
+@inline
+def _open_squares(squares: SquareClass, row: int, partial: _Partial) -> int:
+    up, down = first_diagonals(squares, row)
+    return partial[0] & ~(partial[1] >> up | partial[2] >> down)
+
+
+@inline
+def _finish(squares: SquareClass, row: int, depth: int, partial: _Partial, out: _Output, found: int) -> int:
+    """Save the placement with its last queen in any case, but count it only if that queen is safe."""
+    return _save(out, found, _add_queen(squares, row, depth, partial, partial[0])[1:]) + (
+        _open_squares(squares, row, partial) != 0
+    )
+
+
+@inline
+def _save(out: _Output, found: int, placement: tuple[int, ...]) -> int:
+    words, room = out
+    at = min(found, room - 1)
+    words[at], words[room + at], words[2 * room + at] = placement
+    return found

@@ -9,7 +9,8 @@ No sum can overflow unseen, for any n up to 32:
 - A sparse table's cells add up to the number of pairs found, which is checked to be below 2**32.
 - The colour with fewer queens has at most 8 in a class, so its cells are at most 8! * 8! < 2**31. A row of
   products is therefore below 2**63.
-- Each row's sum is split at 32 bits and weighed by at most 12, so the two totals hold MAX_SLICES rows.
+- Each row's sum is split at 32 bits and weighed by at most 12, so a total holds 2**26 rows:
+  MAX_SLICES slices, of at most 64 rows each.
 """
 
 from typing import NamedTuple
@@ -26,10 +27,12 @@ from nqueens_batch.kernels.placements import Shelf, SquareClass, runs_of
 from nqueens_batch.kernels.pointers import Pointer, as_halves, offset, pointer
 
 DENSE, SPARSE, SPARSE_INWARD = range(3)
-MAX_SLICES = 1 << 24
+MAX_SLICES = 1 << 20
 OVERFLOW = -1
 _TABLE_CELLS = 1 << 15  # two tables and a strip of chunks stay in the second-level cache
 _WIDEST_GROUP = 32
+_LONGEST_RANK = 64
+_Window = tuple[int, int, int]  # the start and stop of c, and the stop of d
 
 
 class Colour(NamedTuple):
@@ -43,27 +46,26 @@ class Colour(NamedTuple):
     d_shelf: Shelf
     """Layers for the dense way; the sparse way needs none."""
     d_of_columns: NDArray[np.uint16]
+    c_sources: NDArray[np.int64]
+    d_reversed: NDArray[np.uint16]
 
 
 class Symmetry(NamedTuple):
-    """For each a: the sets that rank below it, and those that rank no higher. Only the latter are summed."""
+    """For each even set: how many sets rank below it, how many no higher, and a factor in its weight."""
 
     odd: bool
     below: NDArray[np.int64]
     up_to: NDArray[np.int64]
     mirrors: NDArray[np.int64]
-    """For odd n, 2 for each set of even lines that differs from its reverse."""
 
 
-class Block(NamedTuple):
-    """All pairs of a range of a and a range of b, each with a range of c that `up_to` may cut short."""
+class Walks(NamedTuple):
+    """A row for each walk and a column for each pair (a, b) in it, with whether each table is new there."""
 
-    a_start: int
-    a_stop: int
-    b_start: int
-    b_stop: int
-    c_start: int
-    c_stop: int
+    a: NDArray[np.int64]
+    b: NDArray[np.int64]
+    new_white: NDArray[np.int64]
+    new_black: NDArray[np.int64]
 
 
 class Scratch(NamedTuple):
@@ -77,7 +79,7 @@ class Scratch(NamedTuple):
 
 def new_scratch(d_sets: int) -> Scratch:
     stride = -(-d_sets // _WIDEST_GROUP) * _WIDEST_GROUP
-    rows = min(max(1, _TABLE_CELLS // stride), 1024)
+    rows = min(max(_LONGEST_RANK, _TABLE_CELLS // stride), 1024)
     sums = aligned_words(rows * _WIDEST_GROUP // 2)
     sums[:] = 0
     tables = aligned_words(rows * stride), aligned_words(rows * stride)
@@ -88,29 +90,52 @@ def new_scratch(d_sets: int) -> Scratch:
 
 @kernel
 def sum_products(
-    lanes: Backend, white: Colour, black: Colour, symmetry: Symmetry, block: Block, scratch: Scratch
+    lanes: Backend,
+    white: Colour,
+    black: Colour,
+    symmetry: Symmetry,
+    walks: Walks,
+    c_range: tuple[int, int],
+    scratch: Scratch,
 ) -> tuple[int, int]:
-    """The weighted sum over a block, as its part above 32 bits and its part below; or OVERFLOW twice."""
+    """The weighted sum over the walks and whole ranks of c, as its parts above and below 32 bits; or OVERFLOW."""
     high = low = 0
-    rows = len(scratch.white) // scratch.stride
-    for a in range(block.a_start, block.a_stop):
-        c_stop = min(block.c_stop, symmetry.up_to[a])
-        d_stop = len(white.d_rows) if symmetry.odd else symmetry.up_to[a]
-        d_ties = d_stop if symmetry.odd else symmetry.below[a]
-        for b in range(block.b_start, block.b_stop):
-            for first in range(block.c_start, c_stop, rows):
-                window = first, min(first + rows, c_stop), d_stop
-                found = _fill_table(lanes, white, a, b, window, pointer(scratch.white), scratch)
-                found |= _fill_table(lanes, black, b, a, window, pointer(scratch.black), scratch)
+    for walk in range(len(walks.a)):
+        limit = symmetry.up_to[walks.a[walk, 0]]
+        first, c_stop, d_stop = (
+            c_range[0],
+            min(c_range[1], limit),
+            len(white.d_rows) if symmetry.odd else limit,
+        )
+        while first < c_stop:
+            room = first + len(scratch.white) // scratch.stride
+            window = first, c_stop if c_stop <= room else symmetry.below[room], d_stop
+            for pair in range(walks.a.shape[1]):
+                a, b, found = walks.a[walk, pair], walks.b[walk, pair], 0
+                if walks.new_white[walk, pair]:
+                    found |= _fill_table(lanes, white, a, b, window, pointer(scratch.white), scratch)
+                if walks.new_black[walk, pair]:
+                    found |= _fill_table(lanes, black, b, a, window, pointer(scratch.black), scratch)
                 if found >> 32:
                     return OVERFLOW, OVERFLOW
-                for c in range(window[0], window[1]):
-                    at = (c - first) * scratch.stride
-                    cells = offset(pointer(scratch.white), at), offset(pointer(scratch.black), at)
-                    for d_tie, (start, stop) in enumerate(((0, d_ties), (d_ties, d_stop))):
-                        products, weight = _dot(cells, start, stop), _weight(symmetry, a, b, c, d_tie)
-                        high += (products >> 32) * weight
-                        low += (products & 0xFFFFFFFF) * weight
+                high, low = _add_products(symmetry, a, b, window, scratch, high, low)
+            first = window[1]
+    return high, low
+
+
+@inline
+def _add_products(
+    symmetry: Symmetry, a: int, b: int, window: _Window, scratch: Scratch, high: int, low: int
+) -> tuple[int, int]:
+    c_start, c_stop, d_stop = window
+    d_ties = d_stop if symmetry.odd else symmetry.below[a]
+    for c in range(c_start, c_stop):
+        at = (c - c_start) * scratch.stride
+        cells = offset(pointer(scratch.white), at), offset(pointer(scratch.black), at)
+        for d_tie, (start, stop) in enumerate(((0, d_ties), (d_ties, d_stop))):
+            products, weight = _dot(cells, start, stop), _weight(symmetry, a, b, c, d_tie)
+            high += (products >> 32) * weight
+            low += (products & 0xFFFFFFFF) * weight
     return high, low
 
 
@@ -120,7 +145,7 @@ def _fill_table(
     colour: Colour,
     c_set: int,
     d_set: int,
-    window: tuple[int, int, int],
+    window: _Window,
     cells: Pointer,
     scratch: Scratch,
 ) -> int:
@@ -140,14 +165,31 @@ def _fill_table(
         dense.tally_dense(
             lanes, colour.c_squares, rows, strip, layers, cells, scratch.stride, pointer(scratch.lookups)
         )
+        _copy_twins(colour, window, cells, scratch.stride)
         return 0
     falling = offset(words, len(colour.c_shelf.words) // 3)
     starts = sparse.Starts(words, falling, offset(runs, c_start), c_stop - c_start)
     tally = sparse.Tally(cells, scratch.stride, pointer(colour.d_of_columns))
     inward = colour.way == SPARSE_INWARD
-    return sparse.tally_sparse(
+    found = sparse.tally_sparse(
         lanes, colour.d_squares, colour.d_rows[d_set], inward, starts, tally, pointer(scratch.levels)
     )
+    _copy_twins(colour, window, cells, scratch.stride)
+    return found
+
+
+@inline
+def _copy_twins(colour: Colour, window: _Window, cells: Pointer, stride: int) -> None:
+    c_start, c_stop, d_stop = window
+    reversed_d = pointer(colour.d_reversed)
+    for c in range(c_start, c_stop):
+        if colour.c_sources[c] != c:
+            row, twin = (
+                offset(cells, (c - c_start) * stride),
+                offset(cells, (colour.c_sources[c] - c_start) * stride),
+            )
+            for d in range(d_stop):
+                row[d] = twin[reversed_d[d]]
 
 
 @inline

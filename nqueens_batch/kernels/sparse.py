@@ -2,9 +2,10 @@
 
 It is a vector search, so its cost follows the number of partial boards, however many pairs of placements fail.
 
-state  three words: the colour's rising and falling diagonals, and a key. With m columns in the class, the key's
-       lowest m bits are the open squares not yet tried in this row, the next m are the columns taken, and the
-       rest is the slot: the row of the table that the placement belongs to
+key    with m columns in the class, a word whose lowest m bits are the open squares not yet tried in this row.
+       The next m are the columns taken, and the rest is the slot: the table row that the placement belongs to
+state  a key and what the rows below it need. Stores bound the speed, so states shrink towards the end:
+       `Early` has both diagonal masks, `Late` only the open squares of the last two rows, and the last row's is its key
 """
 
 from typing import NamedTuple
@@ -29,12 +30,21 @@ from nqueens_batch.kernels.pointers import Pointer, local_integers, offset
 _LEVEL = 3 * CAPACITY
 SCRATCH_WORDS = (MAX_LINES + 1) * _LEVEL
 _SHIFTS = 2 * (MAX_LINES + 4)
+_LATE_ROWS = 3
+_HALF = 16
+_Rows = tuple[tuple[int, int], tuple[int, int], tuple[int, int]]  # each row's first diagonals
 
 
-class States(NamedTuple):
+class Early(NamedTuple):
     key: Vector
     rising: Vector
     falling: Vector
+
+
+class Late(NamedTuple):
+    key: Vector
+    below: Vector
+    """The next row's open squares in the low half, and those of the row after it in the high half."""
 
 
 class Starts(NamedTuple):
@@ -107,19 +117,30 @@ def _search(
     level, fed = FEED, starts.runs[0]
     while True:
         level = next_level(sizes, level, rows, slot < starts.slots)
-        here, here_sizes = offset(levels, level * _LEVEL), offset(sizes, level)
+        here, here_sizes, row = (
+            offset(levels, level * _LEVEL),
+            offset(sizes, level),
+            offset(shifts, 2 * level),
+        )
+        below = rows - 1 - level
         if level == FEED:
             if slot == starts.slots:
                 return found
             stop = min(fed + BATCH, starts.runs[slot + 1])
-            sizes[0] = _feed(lanes, m, shifts, starts, (slot, fed, stop), levels, sizes[0])
+            sizes[0] = _feed(
+                lanes, m, shifts, starts, (slot, fed, stop), levels, sizes[0], rows <= _LATE_ROWS
+            )
             slot, fed = slot + (stop == starts.runs[slot + 1]), stop
-        elif level == rows - 1:
-            found += _last_step(lanes, m, here, here_sizes, tally)
-        elif level == rows - 2:
-            _step_to_last(lanes, m, offset(shifts, 2 * level), here, here_sizes)
+        elif below > _LATE_ROWS:
+            _early_step(lanes, m, row, here, here_sizes, False)
+        elif below == _LATE_ROWS:
+            _early_step(lanes, m, row, here, here_sizes, True)
+        elif below == 2:
+            _late_step(lanes, m, row, here, here_sizes, False)
+        elif below == 1:
+            _late_step(lanes, m, row, here, here_sizes, True)
         else:
-            _step(lanes, m, offset(shifts, 2 * level), here, here_sizes)
+            found += _last_step(lanes, m, here, here_sizes, tally)
 
 
 @inline
@@ -131,45 +152,64 @@ def _feed(
     batch: tuple[int, int, int],
     level: Pointer,
     size: int,
+    late: bool,
 ) -> int:
     slot, start, stop = batch
-    first, second, third = _row(shifts, 0), _row(shifts, 1), _row(shifts, 2)
-    taken = splat(lanes, slot << m)
+    rows, taken = _three_rows(shifts), splat(lanes, slot << m)
     for index in range(start, stop, width(lanes)):
-        placed = States(taken, load(lanes, starts.rising, index), load(lanes, starts.falling, index))
-        fits = first_lanes(lanes, stop - index) & _is_open(placed, first, m)
-        fits &= _is_open(placed, second, m) & _is_open(placed, third, m)
-        size = push(level, size, _enter(placed, first, m), fits)
+        placed = Early(taken, load(lanes, starts.rising, index), load(lanes, starts.falling, index))
+        size = _enter(level, size, placed, first_lanes(lanes, stop - index), rows, m, late)
     return size
 
 
 @inline
-def _step(lanes: Backend, m: int, shifts: Pointer, here: Pointer, sizes: Pointer) -> None:
-    row, first, second, third = _row(shifts, 0), _row(shifts, 1), _row(shifts, 2), _row(shifts, 3)
-    size, deeper, dead = sizes[0], sizes[1], _dead(lanes)
+def _early_step(
+    lanes: Backend, m: int, shifts: Pointer, here: Pointer, sizes: Pointer, to_late: bool
+) -> None:
+    rising, falling, rows = shifts[0], shifts[1], _three_rows(offset(shifts, 2))
+    size, deeper, zero = sizes[0], sizes[1], splat(lanes, 0)
+    dead = Early(zero, ~zero, ~zero)
     kept = top_batch(here, size, dead)
     for index in range(kept, size, width(lanes)):
         parents = read(here, index, dead)
         queen = lowest_bit(parents.key)
-        placed = _place(parents, queen, row, m)
-        fits = _is_open(placed, first, m) & _is_open(placed, second, m) & _is_open(placed, third, m)
-        deeper = push(offset(here, _LEVEL), deeper, _enter(placed, first, m), fits)
-        kept = _push_back(here, kept, parents, queen, m)
+        placed = Early(
+            parents.key >> m | queen, parents.rising | queen << rising, parents.falling | queen << falling
+        )
+        deeper = _enter(offset(here, _LEVEL), deeper, placed, zero == 0, rows, m, to_late)
+        rest = parents.key ^ queen
+        kept = push(here, kept, Early(rest, parents.rising, parents.falling), _has_open(rest, m))
     sizes[0], sizes[1] = kept, deeper
 
 
 @inline
-def _step_to_last(lanes: Backend, m: int, shifts: Pointer, here: Pointer, sizes: Pointer) -> None:
-    """The last row's states need no diagonals."""
-    row, last = _row(shifts, 0), _row(shifts, 1)
-    size, deeper, dead = sizes[0], sizes[1], _dead(lanes)
+def _enter(level: Pointer, size: int, placed: Early, real: Mask, rows: _Rows, m: int, late: bool) -> int:
+    """Push the states whose next rows are all open. Their keys come as the slot and the columns taken."""
+    first, second = _open_squares(placed, rows[0], m), _open_squares(placed, rows[1], m)
+    key, fits = placed.key << m | first, real & (first != 0) & (second != 0)
+    if late:
+        third = _open_squares(placed, rows[2], m)
+        return push(level, size, Late(key, second | third << _HALF), fits & (third != 0))
+    return push(level, size, Early(key, placed.rising, placed.falling), fits)
+
+
+@inline
+def _late_step(lanes: Backend, m: int, shifts: Pointer, here: Pointer, sizes: Pointer, to_last: bool) -> None:
+    near, far = abs(shifts[2] - shifts[0]), abs(shifts[4] - shifts[0])
+    size, deeper, dead = sizes[0], sizes[1], Late(splat(lanes, 0), splat(lanes, 0))
     kept = top_batch(here, size, dead)
     for index in range(kept, size, width(lanes)):
         parents = read(here, index, dead)
         queen = lowest_bit(parents.key)
-        placed = _place(parents, queen, row, m)
-        deeper = push(offset(here, _LEVEL), deeper, (_enter(placed, last, m).key,), _is_open(placed, last, m))
-        kept = _push_back(here, kept, parents, queen, m)
+        first = parents.below & (1 << m) - 1 & ~_attacked(queen, near)
+        key = parents.key & -1 << m | queen << m | first
+        if to_last:
+            deeper = push(offset(here, _LEVEL), deeper, (key,), first != 0)
+        else:
+            second = parents.below >> _HALF & ~_attacked(queen, far)
+            deeper = push(offset(here, _LEVEL), deeper, Late(key, second), (first != 0) & (second != 0))
+        rest = parents.key ^ queen
+        kept = push(here, kept, Late(rest, parents.below), _has_open(rest, m))
     sizes[0], sizes[1] = kept, deeper
 
 
@@ -181,7 +221,7 @@ def _last_step(lanes: Backend, m: int, here: Pointer, sizes: Pointer, tally: Tal
         key = load(lanes, here, index)
         queen = lowest_bit(key)
         store(finished, index - start, key >> m | queen)
-        kept = push(here, kept, (key ^ queen,), (key ^ queen) & all_columns != 0)
+        kept = push(here, kept, (key ^ queen,), _has_open(key ^ queen, m))
     sizes[0] = kept
     for index in range(size - start):
         slot, columns = finished[index] >> m, finished[index] & all_columns
@@ -190,40 +230,20 @@ def _last_step(lanes: Backend, m: int, here: Pointer, sizes: Pointer, tally: Tal
 
 
 @inline
-def _row(shifts: Pointer, ahead: int) -> tuple[int, int]:
-    return shifts[2 * ahead], shifts[2 * ahead + 1]
+def _three_rows(shifts: Pointer) -> _Rows:
+    return (shifts[0], shifts[1]), (shifts[2], shifts[3]), (shifts[4], shifts[5])
 
 
 @inline
-def _dead(lanes: Backend) -> States:
-    zero = splat(lanes, 0)
-    return States(zero, ~zero, ~zero)
-
-
-@inline
-def _place(parents: States, queen: Vector, row: tuple[int, int], m: int) -> States:
-    """States between two rows, whose keys are only the slot and the columns taken."""
-    return States(
-        parents.key >> m | queen, parents.rising | queen << row[0], parents.falling | queen << row[1]
-    )
-
-
-@inline
-def _open_squares(placed: States, row: tuple[int, int], m: int) -> Vector:
+def _open_squares(placed: Early, row: tuple[int, int], m: int) -> Vector:
     return ~(placed.key | placed.rising >> row[0] | placed.falling >> row[1]) & (1 << m) - 1
 
 
 @inline
-def _is_open(placed: States, row: tuple[int, int], m: int) -> Mask:
-    return _open_squares(placed, row, m) != 0
+def _attacked(queen: Vector, distance: int) -> Vector:
+    return queen | queen << distance | queen >> distance
 
 
 @inline
-def _enter(placed: States, row: tuple[int, int], m: int) -> States:
-    return States(placed.key << m | _open_squares(placed, row, m), placed.rising, placed.falling)
-
-
-@inline
-def _push_back(here: Pointer, size: int, parents: States, queen: Vector, m: int) -> int:
-    key = parents.key ^ queen
-    return push(here, size, States(key, parents.rising, parents.falling), key & (1 << m) - 1 != 0)
+def _has_open(key: Vector, m: int) -> Mask:
+    return key & (1 << m) - 1 != 0

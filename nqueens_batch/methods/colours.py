@@ -5,49 +5,24 @@ The idea is ColorSplit's. It only counts, and only the empty board. `splits` des
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
 from itertools import accumulate
-from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from nqueens_batch.board import Board
 from nqueens_batch.errors import CheckError
 from nqueens_batch.kernels import backends, products
 from nqueens_batch.kernels.backends import Backend
-from nqueens_batch.kernels.placements import Shelf, square_class
+from nqueens_batch.kernels.placements import Shelf
 from nqueens_batch.methods import shelves, ways
-from nqueens_batch.methods.shelves import Side
+from nqueens_batch.methods.line_sets import Sets
+from nqueens_batch.methods.sides import Side, white_and_black
 from nqueens_batch.methods.splits import Split, Stretch, splits
-from nqueens_batch.work import Plan, Subtotal, unit_cost
+from nqueens_batch.work import Plan, Subtotal, overlap, unit_cost
 
-_KEPT_PLACEMENTS = 9_000_000  # the longest shelf that is made whole and kept: some 60 MB
+_KEPT_PLACEMENTS = 10_000_000  # the longest shelf that is made whole and kept: at most 120 MB
 
-_Maker = Callable[[Backend, Side, range, range], Shelf]
-
-
-class Sides(NamedTuple):
-    """A colour's two classes in one split, and the d that each set of the d side's columns belongs to."""
-
-    c: Side
-    d: Side
-    d_of_columns: NDArray[np.uint16]
-
-
-@lru_cache(maxsize=32)
-def white_and_black(n: int, k: int) -> tuple[Sides, Sides]:
-    split, odd_lines = splits(n)[k], n // 2
-    even, odd = split.even_sets, split.odd_sets
-    other_even, other_odd = even ^ (1 << n - odd_lines) - 1, odd ^ (1 << odd_lines) - 1
-    d_of_columns = np.zeros(1 << odd_lines, np.uint16)
-    d_of_columns[odd] = np.arange(len(odd))
-    white = Side(square_class(n, 0, 0), even, even, k + n % 2), Side(square_class(n, 1, 1), odd, odd, k)
-    black = (
-        Side(square_class(n, 1, 0), other_odd, other_even, odd_lines - k),
-        Side(square_class(n, 0, 1), other_even, other_odd, odd_lines - k),
-    )
-    return Sides(*white, d_of_columns), Sides(*black, d_of_columns[::-1].copy())
+_Maker = Callable[[Backend, Side, Sets, range], Shelf]
 
 
 @dataclass(frozen=True)
@@ -66,8 +41,7 @@ class ColoursUnit:
         if self.second_route:
             return self.solve_by(backends.PORTABLE, products.SPARSE_INWARD, products.SPARSE_INWARD)
         lanes = backends.chosen()
-        white, black = (ways.best_way(lanes, sides.c, sides.d) for sides in white_and_black(self.n, self.k))
-        return self.solve_by(lanes, white, black)
+        return self.solve_by(lanes, *ways.best_ways(lanes, self.n, self.k))
 
     def by_another_route(self) -> "ColoursUnit":
         return replace(self, second_route=not self.second_route)
@@ -76,8 +50,7 @@ class ColoursUnit:
         """The subtotal, which is the same for every back end and way."""
         split = splits(self.n)[self.k]
         solver = _Solver(lanes, split, (white_way, black_way), self.store)
-        span = range(self.span.start - self.split_start, self.span.stop - self.split_start)
-        return sum(solver.solve(stretch) for stretch in split.stretches(span))
+        return sum(solver.solve(stretch) for stretch in split.stretches(_moved(self.span, -self.split_start)))
 
 
 class _Solver:
@@ -88,42 +61,42 @@ class _Solver:
     ) -> None:
         self._lanes, self._split, self._ways, self._store = lanes, split, colour_ways, store
         self._colours = white_and_black(split.n, split.k)
-        self._symmetry = products.Symmetry(split.odd, split.below, split.up_to, split.mirrors)
+        self._symmetry = products.Symmetry(split.n % 2 == 1, split.below, split.up_to, split.mirrors)
         self._scratch = products.new_scratch(len(split.odd_sets))
 
     def solve(self, stretch: Stretch) -> int:
-        outer = range(stretch.outer, stretch.outer + 1)
-        a, b = (outer, stretch.inner) if self._split.a_is_outer else (stretch.inner, outer)
-        white, black = self._colour(0, a, b, stretch), self._colour(1, b, a, stretch)
-        block = products.Block(a.start, a.stop, b.start, b.stop, stretch.c.start, stretch.c.stop)
-        high, low = products.sum_products(self._lanes, white, black, self._symmetry, block, self._scratch)
+        walks, starts = self._split.walks(stretch), self._split.rank_starts
+        c = int(starts[stretch.ranks.start]), int(starts[stretch.ranks.stop])
+        white = self._colour(0, stretch.outer, (walks.a, walks.b, walks.new_white), range(*c))
+        black = self._colour(1, stretch.outer, (walks.b, walks.a, walks.new_black), range(*c))
+        high, low = products.sum_products(self._lanes, white, black, self._symmetry, walks, c, self._scratch)
         if high == products.OVERFLOW:
             raise CheckError(f"n = {self._split.n}: a table's cells may have overflowed in {stretch}")
         return (high << 32) + low
 
-    def _colour(self, colour: int, c_rows: range, d_rows: range, stretch: Stretch) -> products.Colour:
-        (c, d, d_of_columns), way = self._colours[colour], self._ways[colour]
-        c_is_outer = (colour == 0) == self._split.a_is_outer
+    def _colour(
+        self, colour: int, outer: int, rows: tuple[Sets, Sets, Sets], c_range: range
+    ) -> products.Colour:
+        """`rows` are the c side's and the d side's row sets along the walks, and where the table is new."""
+        (c, d, *lookups), way = self._colours[colour], self._ways[colour]
+        c_outer, d_outer = (outer, None) if (colour == 0) == self._split.a_is_outer else (None, outer)
         make = shelves.chunks if way == products.DENSE else shelves.placements
-        c_shelf = self._shelf(make, c, c_rows, stretch.c, c_is_outer)
-        d_shelf = shelves.NO_SHELF
+        c_shelf, d_shelf = self._shelf(make, c, c_outer, rows[0], rows[2], c_range), shelves.NO_SHELF
         if way == products.DENSE:
-            d_shelf = self._shelf(shelves.layers, d, d_rows, range(len(d.column_sets)), not c_is_outer)
-        return products.Colour(
-            way, c.squares, c.row_sets, c_shelf, d.squares, d.row_sets, d_shelf, d_of_columns
-        )
+            d_shelf = self._shelf(shelves.layers, d, d_outer, rows[1], rows[2], range(len(d.column_sets)))
+        return products.Colour(way, c.squares, c.row_sets, c_shelf, d.squares, d.row_sets, d_shelf, *lookups)
 
-    def _shelf(self, make: _Maker, side: Side, rows: range, columns: range, is_outer: bool) -> Shelf:
-        """A shelf with at least these sets: a larger one that later units can use too, if that is small enough."""
-        split = self._split
-        kept_rows = rows if is_outer else range(len(side.row_sets))
-        kept_columns = range(len(side.column_sets))
-        if is_outer and split.a_is_outer and (make is not shelves.layers or not split.odd):
-            kept_columns = range(split.up_to[rows.start])
-        if side.run_length * len(kept_rows) * len(kept_columns) > _KEPT_PLACEMENTS / (4 if is_outer else 1):
-            if not (is_outer and make is shelves.layers):
-                return make(self._lanes, side, rows, columns)
-        key = make, self._lanes, split.k, side.squares, kept_rows
+    def _shelf(
+        self, make: _Maker, side: Side, outer: int | None, rows: Sets, new: Sets, columns: range
+    ) -> Shelf:
+        """A shelf with at least these sets: if it is small enough, a larger one that later units use too."""
+        split, kept_columns = self._split, range(len(side.column_sets))
+        kept_rows = np.arange(len(side.row_sets)) if outer is None else split.outer_sets(outer)
+        if outer is not None and split.a_is_outer and not (make is shelves.layers and split.n % 2):
+            kept_columns = range(split.up_to[kept_rows[0]])
+        if side.run_length * len(kept_rows) * len(kept_columns) > _KEPT_PLACEMENTS:
+            return make(self._lanes, side, np.unique(rows[new == 1]), columns)
+        key = make, self._lanes, split.k, side.squares, outer
         return self._store.get(key, lambda: make(self._lanes, side, kept_rows, kept_columns))
 
 
@@ -139,9 +112,7 @@ class ColoursPlan(Plan):
         self._spans = {
             k: range(start, start + size) for (k, size), start in zip(sizes.items(), starts, strict=False)
         }
-        self._slice_costs = {
-            k: sum(ways.slice_cost(sides.c, sides.d) for sides in white_and_black(board.n, k)) for k in sizes
-        }
+        self._slice_costs = {k: ways.slice_cost(board.n, k) for k in sizes}
         self.size = sum(sizes.values())
 
     def cost(self, span: range) -> float:
@@ -151,10 +122,10 @@ class ColoursPlan(Plan):
         target = unit_cost(self.cost(self.whole))
         for k, part in self._parts(span):
             slices = max(1, min(products.MAX_SLICES, int(target / self._slice_costs[k])))
-            for start in range(0, len(part), slices):
-                some = part[start : start + slices]
+            first = self._spans[k].start
+            for some in splits(self.board.n)[k].cut(_moved(part, -first), slices):
                 cost = self._slice_costs[k] * len(some)
-                yield ColoursUnit(self.board.n, k, self._spans[k].start, some, cost, self._store)
+                yield ColoursUnit(self.board.n, k, first, _moved(some, first), cost, self._store)
 
     def total(self, subtotals: Sequence[Subtotal]) -> int:
         summed = sum(subtotal.value for subtotal in subtotals)
@@ -174,5 +145,9 @@ class ColoursPlan(Plan):
 
     def _parts(self, span: range) -> Iterator[tuple[int, range]]:
         for k, whole in self._spans.items():
-            if part := range(max(span.start, whole.start), min(span.stop, whole.stop)):
+            if part := overlap(span, whole):
                 yield k, part
+
+
+def _moved(span: range, distance: int) -> range:
+    return range(span.start + distance, span.stop + distance)

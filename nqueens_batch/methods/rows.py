@@ -10,7 +10,7 @@ from nqueens_batch.board import Board
 from nqueens_batch.kernels import backends
 from nqueens_batch.methods import spans
 from nqueens_batch.methods.tree import level_sizes
-from nqueens_batch.work import Plan, Subtotal, unit_cost
+from nqueens_batch.work import Plan, Subtotal, overlap, unit_cost
 
 _SECONDS_PER_PREFIX = 0.8e-9
 _SHARING_DEPTH = 6  # shards are dealt prefixes of this depth, or of half a smaller board
@@ -72,9 +72,9 @@ class RowsPlan(Plan):
         """Tile a span with parts of about this cost, none of which crosses a first-row column."""
         depth, prefixes = self._prefixes_costing(cost)
         for column in range(span.start // self._column_size, -(-span.stop // self._column_size)):
-            whole = self.column_span(column)
-            start, stop = max(span.start, whole.start), min(span.stop, whole.stop)
-            groups = spans.prefixes_in(self.board.masks, range(start, stop), depth, _PLANNED_AT_ONCE)
+            part = overlap(span, self.column_span(column))
+            start, stop = part.start, part.stop
+            groups = spans.prefixes_in(self.board.masks, part, depth, _PLANNED_AT_ONCE)
             found = chain.from_iterable(group.columns for group in groups)
             for prefix in islice(found, prefixes, None, prefixes):
                 end = spans.slice_number(prefix.tolist(), self.board.n)

@@ -1,12 +1,11 @@
 """Make the lists of placements that counting by colour reads, and keep those that will be read again."""
 
-import math
 import threading
 import uuid
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,38 +13,30 @@ from numpy.typing import NDArray
 from nqueens_batch.kernels import dense
 from nqueens_batch.kernels.backends import Backend
 from nqueens_batch.kernels.frontier import aligned_words
-from nqueens_batch.kernels.placements import Shelf, SquareClass, find_placements
-from nqueens_batch.methods.splits import Sets
+from nqueens_batch.kernels.placements import Shelf, find_placements
+from nqueens_batch.methods.line_sets import Sets
+from nqueens_batch.methods.sides import Side
 
-NO_SHELF = Shelf(np.empty(0, np.uint32), np.zeros(1, np.int64), 0, 0, 0)
-_KEPT_BYTES = 128 * 2**20
+NO_SHELF = Shelf(np.empty(0, np.uint32), np.zeros(1, np.int64), np.zeros(1, np.int64), 0, 0)
+_KEPT_BYTES = 96 * 2**20
+_IN_USE = 4  # shelves by one unit: one for each class
 _LOADED_PAST_THE_END = 16  # words, by the widest vector
 _FOUND_AT_ONCE = 1 << 20
 
 
-class Side(NamedTuple):
-    """One class of squares in one split, with its row and column sets in the split's order."""
-
-    squares: SquareClass
-    row_sets: Sets
-    column_sets: Sets
-    queens: int
-
-    @property
-    def run_length(self) -> float:
-        """About how many placements there are on one row set and one column set."""
-        lines = max(2, self.squares.rows, self.squares.columns)
-        on_one_diagonal = min(0.5, (4 * lines - 2) / (3 * lines * (lines - 1)))
-        return float(math.factorial(self.queens) * (1 - on_one_diagonal) ** math.comb(self.queens, 2))
-
-
-def placements(lanes: Backend, side: Side, rows: range, columns: range) -> Shelf:
+def placements(lanes: Backend, side: Side, rows: Sets, columns: range) -> Shelf:
     """A shelf of plain placements, which the sparse way starts from."""
     found, starts = _find(side, rows, columns)
-    return Shelf(found.ravel(), starts, rows.start, columns.start, len(columns))
+    return Shelf(
+        found[:, : starts[-1] + _LOADED_PAST_THE_END].ravel(),
+        starts,
+        _places(side, rows),
+        columns.start,
+        len(columns),
+    )
 
 
-def chunks(lanes: Backend, side: Side, rows: range, columns: range) -> Shelf:
+def chunks(lanes: Backend, side: Side, rows: Sets, columns: range) -> Shelf:
     """A shelf for the dense way's c side. Its runs are counted in chunks."""
     words, lengths = [], []
     for some in _a_few_at_once(side, rows, columns):
@@ -57,10 +48,12 @@ def chunks(lanes: Backend, side: Side, rows: range, columns: range) -> Shelf:
         )
     padding = np.zeros(sum(map(len, words)) % 2, np.uint16)
     joined = np.concatenate([*words, padding]).view(np.uint32)
-    return Shelf(joined, np.cumsum(np.concatenate([[0], *lengths])), rows.start, columns.start, len(columns))
+    return Shelf(
+        joined, np.cumsum(np.concatenate([[0], *lengths])), _places(side, rows), columns.start, len(columns)
+    )
 
 
-def layers(lanes: Backend, side: Side, rows: range, columns: range) -> Shelf:
+def layers(lanes: Backend, side: Side, rows: Sets, columns: range) -> Shelf:
     """A shelf for the dense way's d side, from column set 0 on. Its runs are groups, counted in layers."""
     members = 2 * lanes.width
     groups, size = -(-len(columns) // members), dense.layer_vectors(side.squares) * lanes.width
@@ -77,18 +70,24 @@ def layers(lanes: Backend, side: Side, rows: range, columns: range) -> Shelf:
             lanes, side.squares, found, by_group, np.cumsum(depths[-1]) - depths[-1], words[-1]
         )
     joined = np.concatenate(words, out=aligned_words(sum(map(len, words))))
-    return Shelf(joined, np.cumsum(np.concatenate([[0], *depths])), rows.start, 0, groups)
+    return Shelf(joined, np.cumsum(np.concatenate([[0], *depths])), _places(side, rows), 0, groups)
 
 
-def _a_few_at_once(side: Side, rows: range, columns: range) -> list[range]:
+def _places(side: Side, rows: Sets) -> Sets:
+    places = np.zeros(len(side.row_sets), np.int64)
+    places[rows] = np.arange(len(rows))
+    return places
+
+
+def _a_few_at_once(side: Side, rows: Sets, columns: range) -> list[Sets]:
     """Parts of the row sets, so that the plain placements of a large shelf never exist all at once."""
     step = max(1, int(_FOUND_AT_ONCE / (1 + side.run_length * len(columns))))
     return [rows[start : start + step] for start in range(0, len(rows), step)]
 
 
-def _find(side: Side, rows: range, columns: range) -> tuple[NDArray[np.uint32], NDArray[np.int64]]:
+def _find(side: Side, rows: Sets, columns: range) -> tuple[NDArray[np.uint32], NDArray[np.int64]]:
     row_sets, column_sets = (
-        side.row_sets[rows.start : rows.stop],
+        side.row_sets[rows],
         side.column_sets[columns.start : columns.stop],
     )
     starts = np.empty(len(rows) * len(columns) + 1, np.int64)
@@ -135,7 +134,7 @@ class Store:
         size = shelf.words.nbytes + shelf.starts.nbytes
         self._bytes += size - self._shelves.get(key, (shelf, 0))[1]
         self._shelves[key] = shelf, size
-        while self._bytes > _KEPT_BYTES:
+        while self._bytes > _KEPT_BYTES and len(self._shelves) > _IN_USE:
             oldest, (_, size) = self._shelves.popitem(last=False)
             self._makers.pop(oldest, None)
             self._bytes -= size
