@@ -22,9 +22,7 @@ def solve_spans(
 ) -> Generator[Subtotal]:
     """Yield subtotals that tile the spans, as they finish. `done` is the cost of work finished earlier."""
     total = done + sum(plan.cost(span) for span in spans)
-    units = (
-        unit for span in (_in_passes(plan, spans) if total > _LONG else spans) for unit in plan.units(span)
-    )
+    units = (unit for span in (_in_passes(plan, spans) if total > _LONG else spans) for unit in plan.units(span))
     with (
         progress.track(f"n = {plan.board.n}", total, done) as advance,
         closing(as_finished(executor, units)) as finished,

@@ -23,9 +23,7 @@ _LEAST_SAMPLE = 2.0
 _SAMPLED_FRACTION = 0.02
 
 
-def count_twice(
-    plan: Plan, executor: Executor, progress: Progress = SILENT
-) -> tuple[list[Subtotal], DoubleCheck]:
+def count_twice(plan: Plan, executor: Executor, progress: Progress = SILENT) -> tuple[list[Subtotal], DoubleCheck]:
     subtotals = _solve(plan, executor, progress)
     return subtotals, check_count(plan, subtotals, executor, progress)
 
@@ -44,9 +42,7 @@ def check_count(
         return _recompute(plan, subtotals, _sample(plan, subtotals), executor, progress)
     again = other.total(_solve(other, executor, progress))
     if again != total:
-        return DoubleCheck(
-            "failed", 1.0, f"{plan.method} gives {total:,}, but {other.method} gives {again:,}"
-        )
+        return DoubleCheck("failed", 1.0, f"{plan.method} gives {total:,}, but {other.method} gives {again:,}")
     return DoubleCheck("full", 1.0, f"methods {plan.method} and {other.method} agree")
 
 
@@ -113,9 +109,7 @@ def _recompute(
     return DoubleCheck("sampled", fraction, f"a sample of {fraction:.1%} gives the same by other kernel code")
 
 
-def _by_another_route(
-    plan: Plan, subtotals: Sequence[Subtotal], executor: Executor, progress: Progress
-) -> list[int]:
+def _by_another_route(plan: Plan, subtotals: Sequence[Subtotal], executor: Executor, progress: Progress) -> list[int]:
     starts, values = [subtotal.span.start for subtotal in subtotals], [0] * len(subtotals)
     units = (unit.by_another_route() for subtotal in subtotals for unit in plan.units(subtotal.span))
     with (

@@ -1,6 +1,7 @@
 """The listing job: workers search, sort and encode spans; their results, taken in order, are the list."""
 
 import time
+from abc import ABC, abstractmethod
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
@@ -21,6 +22,7 @@ from nqueens_batch.methods.tree import level_sizes
 from nqueens_batch.progress import SILENT, Progress
 
 _UNIT_COST = 0.003  # at most some 50,000 solutions, so that a window of units is a few megabytes a worker
+_MOST_GROWTH = 32
 _MIRROR_BYTES = 128 * 2**20  # the most that is kept of the left half, to be mirrored instead of searched
 _MIRROR_COST = 0.25  # of mirroring a unit's solutions, as a share of finding them
 _NO_TEXT = np.empty(0, np.uint8)
@@ -39,13 +41,13 @@ class Chunk:
 
 
 @dataclass(frozen=True)
-class _ListUnit:
+class _ListUnit(ABC):
     first_column: int
     cost: float
     layout: Layout | None
 
-    def find(self) -> Solutions:
-        raise NotImplementedError
+    @abstractmethod
+    def find(self) -> Solutions: ...
 
     def solve(self) -> Chunk:
         started = time.perf_counter()
@@ -74,13 +76,38 @@ class _MirrorUnit(_ListUnit):
         """Mirroring turns the order round."""
         n = self.original.shape[1]
         backwards = self.original.view(f"V{n}")[::-1].copy().view(np.uint8)
-        return np.subtract(n - 1, backwards, out=backwards)
+        np.subtract(n - 1, backwards, out=backwards)
+        return backwards
+
+
+class _Searches:
+    """Search units for some first-row columns. They grow while nothing is found.
+
+    Large boards have long barren stretches, which take a small part of their estimated cost: at n = 32,
+    millions of prefixes come before the first solution.
+    """
+
+    def __init__(self, plan: RowsPlan, columns: range, layout: Layout | None, fundamental: bool) -> None:
+        self._plan, self._columns, self._layout, self._fundamental = plan, columns, layout, fundamental
+        self._growth = 1
+
+    def __iter__(self) -> Iterator[_ListUnit]:
+        plan = self._plan
+        for column in self._columns:
+            rest = plan.column_span(column)
+            while rest:
+                span = next(plan.cut(rest, self._growth * _UNIT_COST))
+                yield _SearchUnit(column, plan.cost(span), self._layout, plan.board.masks, span, self._fundamental)
+                rest = range(span.stop, rest.stop)
+
+    def learn(self, chunk: Chunk) -> None:
+        self._growth = 1 if len(chunk.solutions) else min(2 * self._growth, _MOST_GROWTH)
 
 
 def warm_up() -> None:
     """Compile or load the kernels that a listing needs."""
     plan = RowsPlan(Board(4))
-    next(_search_units(plan, range(1, 2), Layout("csv", 4), fundamental=False)).solve()
+    next(iter(_Searches(plan, range(1, 2), Layout("csv", 4), fundamental=False))).solve()
 
 
 def expected_solutions(board: Board, limit: int | None = None, fundamental: bool = False) -> int:
@@ -131,24 +158,17 @@ def _all_chunks(
     mirror_units: list[_MirrorUnit] = []
     total = plan.cost(plan.column_span(0)) * (searched + mirrored * _MIRROR_COST)
     with progress.track(f"n = {n}", total) as advance:
-        streams = _search_units(plan, range(searched), layout, fundamental), _last_first(mirror_units)
-        for units in streams:
+        searches = _Searches(plan, range(searched), layout, fundamental)
+        for units in (searches, _last_first(mirror_units)):
             with closing(in_order(executor, units)) as finished:
                 for unit, outcome in finished:
                     chunk = outcome.value
                     if unit.first_column < mirrored:
                         column, cost = n - 1 - unit.first_column, unit.cost * _MIRROR_COST
                         mirror_units.append(_MirrorUnit(column, cost, layout, chunk.solutions))
+                    searches.learn(chunk)
                     advance(unit.cost)
                     yield replace(chunk, cpu_seconds=outcome.cpu_seconds)
-
-
-def _search_units(
-    plan: RowsPlan, columns: range, layout: Layout | None, fundamental: bool
-) -> Iterator[_ListUnit]:
-    for column in columns:
-        for span in plan.cut(plan.column_span(column), _UNIT_COST):
-            yield _SearchUnit(column, plan.cost(span), layout, plan.board.masks, span, fundamental)
 
 
 def _last_first(units: list[_MirrorUnit]) -> Iterator[_ListUnit]:

@@ -31,9 +31,9 @@ def check_size(n: Any, most: int = MAX_SIZE) -> int:
 
 def parse_sizes(sizes: Any, most: int = MAX_SIZE) -> list[int]:
     """The distinct sizes, ascending, in a size, a text such as `4,6,10-12`, or an iterable of either."""
-    several = isinstance(sizes, Iterable) and not isinstance(sizes, str | bytes) and getattr(sizes, "ndim", 1)
+    is_one = isinstance(sizes, str | bytes) or getattr(sizes, "ndim", None) == 0 or not isinstance(sizes, Iterable)
     found: set[int] = set()
-    for item in sizes if several else [sizes]:
+    for item in [sizes] if is_one else sizes:
         found.update(_sizes_in_text(item, most) if isinstance(item, str) else [check_size(item, most)])
     if not found:
         raise InputError("no sizes given; name some, such as 8, 4-12 or 4,6,10-12")

@@ -97,8 +97,5 @@ class Plan(ABC):
     def share(self, index: int, shares: int, blocks_each: int = _BLOCKS_PER_SHARD) -> list[range]:
         """The spans of share `index` (from 0). Blocks are dealt in turn, so shares cost about the same."""
         grains, blocks = self.size // self.grain, shares * blocks_each
-        ends = [
-            (grains * block // blocks, grains * (block + 1) // blocks)
-            for block in range(index, blocks, shares)
-        ]
+        ends = [(grains * block // blocks, grains * (block + 1) // blocks) for block in range(index, blocks, shares)]
         return [range(start * self.grain, stop * self.grain) for start, stop in ends if start < stop]

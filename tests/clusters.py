@@ -54,9 +54,7 @@ class Cluster:
         return workers
 
     def listening_hosts(self):
-        sockets = [
-            each for process in self.processes for each in psutil.Process(process.pid).net_connections()
-        ]
+        sockets = [each for process in self.processes for each in psutil.Process(process.pid).net_connections()]
         return {each.laddr.ip for each in sockets if each.status == psutil.CONN_LISTEN}
 
     def _start(self, arguments, package):

@@ -26,9 +26,7 @@ def make_run(folder, timings, counts=None, base=0, shard=None, command="nqueens-
         name = solutions_name(n) if row["mode"] == "listed" else None
         kept = {key: row[key] for key in ("n", "mode", "method", "workers", "seconds")}
         summary.append({**kept, "solutions": count, "check": check, "solutions_file": name})
-        results.append(
-            Result(n, [Measurement(row["mode"], row["method"], 1, 1, count, 1, 1, 1, 0, False, 0)])
-        )
+        results.append(Result(n, [Measurement(row["mode"], row["method"], 1, 1, count, 1, 1, 1, 0, False, 0)]))
         if name and n <= 8:
             solutions = np.array(naive.solutions(n), np.uint8).reshape(-1, n)
             (folder / name).write_bytes(solutions_csv(solutions, base))

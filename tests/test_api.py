@@ -7,8 +7,8 @@ import naive
 import numpy as np
 import pytest
 from hypothesis import given
-from support import public_table
 from strategies import boards
+from support import public_table
 
 import nqueens_batch as nq
 from nqueens_batch import counting, known, listing
@@ -73,9 +73,7 @@ def test_published_counts_columns_and_first_solutions():
         assert nq.count(int(row["n"]), method="rows") == int(row["count"])
     with open_executor() as executor:
         plans = {n: make_plan(nq.Board(n)) for n in range(1, 13)}
-        columns = {
-            n: p.by_column(list(counting.solve_spans(p, [p.whole], executor))) for n, p in plans.items()
-        }
+        columns = {n: p.by_column(list(counting.solve_spans(p, [p.whole], executor))) for n, p in plans.items()}
     for row in public_table("oeis/A059963_by_first_column.csv"):
         assert columns[int(row["n"])][int(row["column_1based"]) - 1].solutions == int(row["count"])
     for row in public_table("oeis/A141843_lex_first.csv"):

@@ -109,9 +109,7 @@ def test_a_disk_that_fills_leaves_the_old_file(tmp_path):
     path = tmp_path / "n12.csv"
     assert cli("list", 4, "-o", path).returncode == 0
     before = path.read_bytes()
-    done = cli(
-        "list", 12, "-o", path, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (9999, 9999))
-    )
+    done = cli("list", 12, "-o", path, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (9999, 9999)))
     assert (done.returncode, done.stderr.count("\n")) == (3, 1)
     assert (list(tmp_path.iterdir()), path.read_bytes()) == ([path], before)
 

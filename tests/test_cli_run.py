@@ -123,9 +123,7 @@ def test_a_count_killed_at_random_moments_ends_with_the_exact_total(tmp_path):
 @pytest.mark.parametrize(("sizes", "count"), [("5,12", 14_200), ("5,16", 14_772_512)])
 def test_a_full_disk_gives_status_3_and_the_run_goes_on_once_mended(tmp_path, sizes, count):
     limit = (4096, 4096)  # bytes a file: room for the tables, not for these solutions or this journal
-    done = cli(
-        "run", sizes, "--out", tmp_path, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, limit)
-    )
+    done = cli("run", sizes, "--out", tmp_path, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, limit))
     assert done.returncode == 3
     assert done.stderr.splitlines()[-1].startswith("nqueens-batch: cannot write")
     assert cells(tmp_path, "summary", "n") == ["5"]

@@ -151,9 +151,7 @@ def test_a_late_worker_warms_up_once_and_is_given_work(cluster, cues):
     }
 
 
-@pytest.mark.parametrize(
-    ("version", "reason"), [("0.0.1", "it has version 0.0.1"), (None, "No module named")]
-)
+@pytest.mark.parametrize(("version", "reason"), [("0.0.1", "it has version 0.0.1"), (None, "No module named")])
 def test_an_unfit_worker_is_named_whether_it_joins_late_or_early(cluster, tmp_path, version, reason):
     message = rf"the worker at tcp://127.0.0.1:\d+ cannot run nqueens-batch {__version__} \({reason}"
     cluster.add_workers(1)
@@ -227,9 +225,7 @@ def test_a_missing_extra_is_named(pair):
         "import sys; sys.modules['distributed'] = None; from nqueens_batch.execution import open_executor; "
         f"open_executor(scheduler={pair.address!r})"
     )
-    error = subprocess.run(
-        [sys.executable, "-c", script], capture_output=True, text=True
-    ).stderr.splitlines()[-1]
+    error = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stderr.splitlines()[-1]
     assert "ResourceError" in error
     assert "pip install 'nqueens-batch[cluster]'" in error
 

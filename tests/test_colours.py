@@ -77,9 +77,7 @@ def test_the_stored_numbering_of_slices_never_changes():
 def test_slices_of_large_boards_equal_the_plain_sum(n, k, place):
     """Early slices: for even n, few d rank low enough, so that plain Python can follow."""
     plan, plain = make_plan(nq.Board(n), "colours"), colour_sum.split(n, k)
-    expected = sum(
-        colour_sum.subtotal(plain, triples) for triples in islice(plain.slices(), place, place + 2)
-    )
+    expected = sum(colour_sum.subtotal(plain, triples) for triples in islice(plain.slices(), place, place + 2))
     start = sum(split.size for earlier, split in splits(n).items() if earlier < k) + place
     units = list(plan.units(range(start, start + 2)))
     assert sum(unit.solve() for unit in units) == expected > 0

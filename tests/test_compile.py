@@ -31,9 +31,7 @@ def run_kernel(folder, **env):
 @pytest.fixture
 def installation(tmp_path):
     """A folder with its own copy of the package, which Python finds first."""
-    shutil.copytree(
-        ROOT / "nqueens_batch", tmp_path / "nqueens_batch", ignore=shutil.ignore_patterns("__pycache__")
-    )
+    shutil.copytree(ROOT / "nqueens_batch", tmp_path / "nqueens_batch", ignore=shutil.ignore_patterns("__pycache__"))
     return tmp_path
 
 
@@ -66,9 +64,7 @@ def test_with_nowhere_to_write_it_compiles_each_time(installation):
 def test_processes_share_a_cold_cache_across_back_ends(tmp_path):
     names = [backends.usable()[0].name, "portable"]
     envs = [{**os.environ, "NUMBA_CACHE_DIR": str(tmp_path), backends.VARIABLE: name} for name in names * 2]
-    racers = [
-        subprocess.Popen([*COMMAND, "count", "9"], env=env, stdout=subprocess.PIPE, text=True) for env in envs
-    ]
+    racers = [subprocess.Popen([*COMMAND, "count", "9"], env=env, stdout=subprocess.PIPE, text=True) for env in envs]
     assert [racer.communicate()[0] for racer in racers] == ["352\n"] * 4
     for env in envs[:2]:
         done = cli("count", 9, env=env)

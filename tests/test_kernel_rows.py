@@ -47,9 +47,7 @@ def test_any_span_of_any_board(lanes, board, data):
 @every_backend
 @pytest.mark.parametrize("n", [31, 32])
 def test_full_width_masks(lanes, n):
-    solution = (
-        [*range(1, 31, 2), *range(0, 31, 2)] if n == 31 else [*range(1, 32, 2), 2, 0, *range(6, 32, 2), 4]
-    )
+    solution = [*range(1, 31, 2), *range(0, 31, 2)] if n == 31 else [*range(1, 32, 2), 2, 0, *range(6, 32, 2), 4]
     for seed in range(3):
         free = {*random.Random(seed).sample(range(n), 10), solution.index(n - 1), n - 1}
         board = Board(n, [square for square in enumerate(solution) if square[0] not in free])

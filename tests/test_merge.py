@@ -28,9 +28,7 @@ def assert_refused(kind, words, *sources):
 @pytest.mark.parametrize("shards", [1, 2, 5])
 def test_shards_show_no_total_and_merge_into_the_right_one(tmp_path, method, shards):
     run_shards(tmp_path, shards, "1,2,7,10", method=method)
-    partial = cells(
-        tmp_path / f"shard-1-of-{shards}", "summary", "solutions", "solutions_per_second", "check"
-    )
+    partial = cells(tmp_path / f"shard-1-of-{shards}", "summary", "solutions", "solutions_per_second", "check")
     assert partial == ["  partial"] * 4
     assert table(tmp_path / f"shard-1-of-{shards}", "columns") == []
     merge(tmp_path)

@@ -76,9 +76,7 @@ def compared(tmp_path_factory):
     """A run with every section, compared by the real command with one that is twice as fast from n = 26."""
     root = tmp_path_factory.mktemp("rich")
     folder = make_run(root / "run", rich_timings(2))
-    result = cli(
-        "report", folder, "--against", make_run(root / "other", rich_timings(), processor="Test 4000")
-    )
+    result = cli("report", folder, "--against", make_run(root / "other", rich_timings(), processor="Test 4000"))
     assert result.returncode == 0, result.stderr
     return folder, result
 
@@ -118,9 +116,7 @@ def test_the_page_agrees_with_the_tables(request, run):
         times = [float(row["seconds"]) for row in timings if all(row[name] == shown[name] for name in key)]
         median = statistics.median(times)
         assert int(shown["runs"]) == len(times)
-        assert (seconds(shown["median"]), seconds(shown["minimum"])) == pytest.approx(
-            (median, min(times)), 0.006
-        )
+        assert (seconds(shown["median"]), seconds(shown["minimum"])) == pytest.approx((median, min(times)), 0.006)
         spread = 100 * statistics.stdev(times) / median
         assert float(shown["spread"][:-1]) == pytest.approx(spread, abs=0.051 if spread < 9.9 else 0.51)
     assert [(row["column"], row["solutions"]) for row in table(page, "columns")] == [

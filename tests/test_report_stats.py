@@ -138,7 +138,5 @@ def test_noise_and_drift_neither_make_nor_hide_a_factor_of_two(factor, verdict):
 
 def test_like_is_compared_with_like():
     these = samples(timed(12, [1]), timed(12, [2], workers=2), timed(13, [3], workers=2), timed(14, [4]))
-    others = samples(
-        timed(12, [5], workers=2), *(timed(13, [6 + k], method="colours", workers=k) for k in (1, 2, 4))
-    )
+    others = samples(timed(12, [5], workers=2), *(timed(13, [6 + k], method="colours", workers=k) for k in (1, 2, 4)))
     assert [(pair.this.median, pair.other.median) for pair in compare(these, others)] == [(2, 5), (3, 8)]

@@ -19,8 +19,7 @@ def test_the_folder_holds_the_contracts_files_and_columns(tmp_path):
     assert summary["solutions"].tolist() == [1, 0, 0, 2, 10, 4, 40, 92, 352]
     pd.testing.assert_frame_equal(summary, load_run(tmp_path).summary)
     assert {name: ",".join(table(tmp_path, name)[0]) for name in ("summary", "columns", "timings")} == {
-        "summary": "n,solutions,mode,method,workers,seconds,cpu_seconds,solutions_per_second,check,"
-        "solutions_file",
+        "summary": "n,solutions,mode,method,workers,seconds,cpu_seconds,solutions_per_second,check,solutions_file",
         "columns": "n,first_column,solutions,seconds",
         "timings": "n,mode,method,workers,repeat,seconds,cpu_seconds,search_seconds,write_seconds,resumed",
     }
@@ -36,9 +35,7 @@ def test_the_folder_holds_the_contracts_files_and_columns(tmp_path):
 def test_solutions_and_first_columns_equal_the_naive_solvers(tmp_path, base):
     run_batch("7,8", tmp_path, list_up_to=7, base=base)
     lines = [[f"row{row + base}" for row in range(7)], *(np.array(naive.solutions(7)) + base)]
-    assert (tmp_path / "solutions/n07.csv").read_text() == "".join(
-        ",".join(map(str, x)) + "\n" for x in lines
-    )
+    assert (tmp_path / "solutions/n07.csv").read_text() == "".join(",".join(map(str, x)) + "\n" for x in lines)
     firsts = {n: [solution[0] for solution in naive.solutions(n)] for n in (7, 8)}
     assert cells(tmp_path, "columns", "n", "first_column", "solutions") == [
         f"{n} {column + base} {firsts[n].count(column)}" for n in firsts for column in range(n)

@@ -133,9 +133,7 @@ def test_a_change_to_any_file_of_a_run_is_found(folder, name, changes, kind, bla
         assert old in content
         content = content.replace(old, new)
     (folder / name).write_text(content)
-    assert (kind, blamed) in [
-        (finding.kind, finding.file) for finding in verify_path(folder, Request()).findings
-    ]
+    assert (kind, blamed) in [(finding.kind, finding.file) for finding in verify_path(folder, Request()).findings]
 
 
 @pytest.mark.parametrize("name", ["solutions/n02.csv", "solutions/n08.csv", "columns.csv", "timings.csv"])

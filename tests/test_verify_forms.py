@@ -46,10 +46,7 @@ def fen(board):
 
 
 FORMS = {
-    **{
-        f"joined by {mark!r}": lambda boards, mark=mark: lines(boards, mark)
-        for mark in [*" ,;\t|-/:.", " -> "]
-    },
+    **{f"joined by {mark!r}": lambda boards, mark=mark: lines(boards, mark) for mark in [*" ,;\t|-/:.", " -> "]},
     "from 1": lambda boards: lines(boards, ", ", base=1),
     "digits": lambda boards: lines(boards, "", base=1),
     "digits from 0": lambda boards: lines(boards, ""),
@@ -211,9 +208,7 @@ def test_what_cannot_be_read_is_refused(tmp_path, content, message):
 @given(st.lists(st.lists(st.integers(0, 120), min_size=3, max_size=4), min_size=1, max_size=4), st.booleans())
 def test_a_block_is_read_exactly_or_not_at_all(rows, bracketed):
     write = str if bracketed else joined
-    columns = blocks.read_block(
-        "".join(write(row) + "\n" for row in rows), blocks.pattern_of(write([1, 2, 3]), 3)
-    )
+    columns = blocks.read_block("".join(write(row) + "\n" for row in rows), blocks.pattern_of(write([1, 2, 3]), 3))
     fits = all(len(row) == 3 and max(row) < 100 for row in rows)
     assert (None if columns is None else columns.tolist()) == (rows if fits else None)
 

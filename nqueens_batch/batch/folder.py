@@ -165,9 +165,7 @@ class Folder(Store):
 
     def save(self) -> None:
         contents = {f"{name}.csv": to_csv_bytes(table) for name, table in self.tables().items()}
-        stale = [
-            name for name in contents if self._announce(name, hashlib.sha256(contents[name]).hexdigest())
-        ]
+        stale = [name for name in contents if self._announce(name, hashlib.sha256(contents[name]).hexdigest())]
         self._write_manifest()
         for name in stale:
             write_atomically(self.path / name, contents[name])
@@ -195,9 +193,7 @@ class Folder(Store):
 
     def _keep_edited(self, name: str) -> None:
         copy = self._set_aside(name, move=name != MANIFEST)
-        _LOG.warning(
-            f"{self.path / name} was edited; it is written anew, and the edited one is kept as {copy}"
-        )
+        _LOG.warning(f"{self.path / name} was edited; it is written anew, and the edited one is kept as {copy}")
 
     def _set_aside(self, name: str | Path, move: bool) -> Path:
         if self._aside is None or (self._aside / name).exists():

@@ -41,9 +41,7 @@ class Job:
             tasks = self._check_folder()
             due = [n for n, its_tasks in tasks.items() if its_tasks or self._lacks_extras(n)]
             for workers in self._worker_counts() if due else ():
-                self._executors[workers] = executors.enter_context(
-                    open_executor(workers, self._settings.scheduler)
-                )
+                self._executors[workers] = executors.enter_context(open_executor(workers, self._settings.scheduler))
             self._begin(has_work=bool(due))
             if kept := [n for n in tasks if n not in due]:
                 _LOG.info(f"kept from before: n = {format_sizes(kept)}")
@@ -68,9 +66,7 @@ class Job:
         if manifest.invocations and manifest.shard != shard:
             held = f"shard {manifest.shard}" if manifest.shard else "a run that is no shard"
             raise InputError(f"the folder holds {held}; use another --out")
-        stays = [
-            result.n for result in manifest.results if not (settings.fresh and result.n in settings.sizes)
-        ]
+        stays = [result.n for result in manifest.results if not (settings.fresh and result.n in settings.sizes)]
         if stays and manifest.base != settings.base:
             raise InputError(
                 f"the folder numbers columns from {manifest.base}; give --base {manifest.base}, use another "
@@ -80,9 +76,7 @@ class Job:
         workers = self._worker_counts()
         tasks = {n: missing_tasks(settings, store, plan, workers) for n, plan in self._plans.items()}
         every = [task for its_tasks in tasks.values() for task in its_tasks]
-        store.check_listings(
-            [task.n for task in every if task.keeps_file], listing_bytes(every, settings.base)
-        )
+        store.check_listings([task.n for task in every if task.keeps_file], listing_bytes(every, settings.base))
         return tasks
 
     def _lacks_extras(self, n: int) -> bool:

@@ -116,9 +116,7 @@ class _Meter:
             self.cpu_seconds += chunk.cpu_seconds + time.thread_time() - cpu_handed
 
     def solved(self, seconds: float, write_seconds: float) -> Solved:
-        return Solved(
-            sum(self.found), seconds, self.cpu_seconds, write_seconds, False, self.found, self.searching
-        )
+        return Solved(sum(self.found), seconds, self.cpu_seconds, write_seconds, False, self.found, self.searching)
 
 
 class _Idle:

@@ -89,9 +89,7 @@ def _by_number(shards: list[_Shard]) -> list[list[_Shard]]:
     copies: dict[int, list[_Shard]] = {number: [] for number in range(1, first.share.of + 1)}
     for shard in shards:
         if shard.share.of != first.share.of:
-            kinds = (
-                f"{shard.path} is one of {shard.share.of} shards, but {first.path} one of {first.share.of}"
-            )
+            kinds = f"{shard.path} is one of {shard.share.of} shards, but {first.path} one of {first.share.of}"
             raise InputError(f"{kinds}; move one set away")
         if shard.manifest.base != first.manifest.base:
             raise InputError(f"{shard.path} and {first.path} differ in --base; run one again with --fresh")
@@ -150,16 +148,12 @@ def _finished_copy(plan: Plan, group: list[_Shard]) -> tuple[_Shard, Journal]:
         parts = copy.subtotals()
         sums_differ = not copy.missing() and sum(part.value for part in parts) != sum(values.values())
         if sums_differ or any(values.get(part.span, part.value) != part.value for part in parts):
-            raise CheckError(
-                f"{shard.path} and {other.path} conflict at n = {n}; run both again with --fresh"
-            )
+            raise CheckError(f"{shard.path} and {other.path} conflict at n = {n}; run both again with --fresh")
     return shard, journal
 
 
 def _unfinished(shard: _Shard, n: int) -> InputError:
-    return InputError(
-        f"{shard.path} lacks all or part of n = {n}; finish it with `run {n} --shard {shard.share}`"
-    )
+    return InputError(f"{shard.path} lacks all or part of n = {n}; finish it with `run {n} --shard {shard.share}`")
 
 
 def _check_target(folder: Folder, shard: _Shard) -> None:

@@ -140,9 +140,7 @@ def _worker_counts(workers: Any) -> tuple[int, ...]:
         if not re.fullmatch(r"\s*-?[0-9]{1,30}\s*(,\s*-?[0-9]{1,30}\s*)*", workers):
             raise InputError(f"cannot read {workers!r} as worker counts; write 4 or 1,2,4")
         workers = [int(part) for part in workers.split(",")]
-    several = (
-        isinstance(workers, Iterable) and not isinstance(workers, bytes) and getattr(workers, "ndim", 1) != 0
-    )
+    several = isinstance(workers, Iterable) and not isinstance(workers, bytes) and getattr(workers, "ndim", 1) != 0
     counts = {check_workers(count) for count in (workers if several else [workers])}
     if not counts:
         raise InputError("workers is an empty list; name a count, or leave it out")

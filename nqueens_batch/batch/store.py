@@ -41,9 +41,7 @@ class Store:
     def share(self) -> Share:
         return parse_share(self.manifest.shard) if self.manifest.shard else WHOLE
 
-    def add(
-        self, plan: Plan, mode: Mode, workers: int, repeat: int, solved: Solved, invocation: int
-    ) -> Result:
+    def add(self, plan: Plan, mode: Mode, workers: int, repeat: int, solved: Solved, invocation: int) -> Result:
         result = self.manifest.result(plan.board.n)
         if not result.measurements:
             insort(self.manifest.results, result, key=lambda one: one.n)
@@ -64,17 +62,12 @@ class Store:
         return result
 
     def counts_made(self, n: int, method: str) -> int:
-        return sum(
-            (one.mode, one.method) == ("counted", method) for one in self.manifest.result(n).measurements
-        )
+        return sum((one.mode, one.method) == ("counted", method) for one in self.manifest.result(n).measurements)
 
     def note(self, invocation: Invocation) -> int:
         """Record an invocation and give its index. One that only repeats an earlier one is not added."""
         for index, earlier in enumerate(self.manifest.invocations):
-            if (
-                replace(invocation, started=earlier.started, compile_seconds=earlier.compile_seconds)
-                == earlier
-            ):
+            if replace(invocation, started=earlier.started, compile_seconds=earlier.compile_seconds) == earlier:
                 return index
         self.manifest.invocations.append(invocation)
         return len(self.manifest.invocations) - 1

@@ -46,9 +46,7 @@ def missing_tasks(settings: Settings, store: Store, plan: Plan, workers: list[in
 def listing_bytes(tasks: list[Task], base: int) -> int:
     """The disk space that the tasks need: their files, and a scratch file for the largest other listing."""
     listings = [task for task in tasks if task.mode == "listed"]
-    sizes = {
-        n: Layout("csv", n, base).size(known.expected_solutions(n)) for n in {task.n for task in listings}
-    }
+    sizes = {n: Layout("csv", n, base).size(known.expected_solutions(n)) for n in {task.n for task in listings}}
     scratch = max((sizes[task.n] for task in listings if not task.keeps_file), default=0)
     return sum(sizes[task.n] for task in listings if task.keeps_file) + scratch
 

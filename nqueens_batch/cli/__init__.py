@@ -38,6 +38,7 @@ def main() -> NoReturn:
         signal.signal(number, _interrupt)
     # numpy's BLAS would start a thread for each core, which costs start-up time; nothing here uses it.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(200_000)  # importing numba and pandas makes many objects, and next to no garbage
     show_remarks()
     status = _run_command()
     for stream in (sys.stdout, sys.stderr):

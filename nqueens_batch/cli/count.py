@@ -17,7 +17,7 @@ _LONG = 120  # seconds
 
 
 @click.command("count", cls=options.SizeCommand)
-@click.argument("n", type=options.SIZE, required=False)
+@options.size
 @options.method
 @options.workers
 @click.option("--fundamental", is_flag=True, help="Count symmetry classes instead.")

@@ -19,16 +19,14 @@ from nqueens_batch.sizes import whole_number
 
 
 @click.command("list", cls=options.SizeCommand)
-@click.argument("n", type=options.SIZE, required=False)
+@options.size
 @click.option("--format", "form", type=click.Choice(FORMATS), default="csv", show_default=True)
 @click.option("--limit", type=int, metavar="K", help="Stop after K solutions.")
 @click.option("--fundamental", is_flag=True, help="List only the least solution of each symmetry class.")
 @options.base
 @options.workers
 @options.scheduler
-@click.option(
-    "-o", "--output", metavar="FILE", default="-", help="Write to FILE, which appears whole or not at all."
-)
+@click.option("-o", "--output", metavar="FILE", default="-", help="Write to FILE, which appears whole or not at all.")
 @board_options
 @options.quiet
 def command(
@@ -52,9 +50,7 @@ def command(
 
     layout = Layout(form, board.n, base)
     size = layout.size(listing.expected_solutions(board, limit, fundamental))
-    progress = (
-        SILENT if output == "-" and sys.stdout.isatty() else TerminalProgress()
-    )  # a bar would garble the list
+    progress = SILENT if output == "-" and sys.stdout.isatty() else TerminalProgress()  # a bar would garble the list
     with (
         open_executor(workers, scheduler) as executor,
         closing(listing.list_solutions(board, executor, progress, layout, limit, fundamental)) as chunks,

@@ -17,6 +17,4 @@ def command(folders: tuple[str, ...], out: str | None) -> int:
     from nqueens_batch.batch.settings import check_folder
 
     sources = [check_folder(folder) for folder in folders]
-    return show_summary(
-        merge_shards(sources, sources[0] if out is None else check_folder(out), typed_command())
-    )
+    return show_summary(merge_shards(sources, sources[0] if out is None else check_folder(out), typed_command()))

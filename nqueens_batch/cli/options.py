@@ -1,7 +1,6 @@
 """Options that several commands take."""
 
 import re
-from typing import Any
 
 import click
 
@@ -23,18 +22,16 @@ class SizeCommand(click.Command):
             raise
 
 
-class _Size(click.ParamType):
-    name = "n"
+def _one_size(context: click.Context, argument: click.Parameter, text: str | None) -> int | None:
+    if text is None:
+        return None
+    n, *more = parse_sizes(text)
+    if more:
+        raise InputError(f"this command takes one n; for several, use `nqueens-batch run {text}`")
+    return n
 
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
-        n, *more = parse_sizes(value)
-        if more:
-            raise InputError(f"this command takes one n; for several, use `nqueens-batch run {value}`")
-        return n
 
-
-SIZE = _Size()
-
+size = click.argument("n", required=False, callback=_one_size)
 quiet = click.option(
     "-q",
     "--quiet",
@@ -44,9 +41,7 @@ quiet = click.option(
     callback=lambda context, option, given: be_quiet() if given else None,
     help="Print only results, warnings and errors.",
 )
-workers = click.option(
-    "--workers", type=int, metavar="K", help="Worker threads.  [default: one for each core]"
-)
+workers = click.option("--workers", type=int, metavar="K", help="Worker threads.  [default: one for each core]")
 method = click.option(
     "--method",
     type=click.Choice(METHODS),
@@ -62,7 +57,5 @@ base = click.option(
     metavar="0|1",
     help="The number of the first row and column.",
 )
-double_check = click.option(
-    "--double-check", is_flag=True, help="Compute again by another route, and compare."
-)
+double_check = click.option("--double-check", is_flag=True, help="Compute again by another route, and compare.")
 scheduler = click.option("--scheduler", metavar="ADDRESS", help="Run on the Dask cluster at this address.")

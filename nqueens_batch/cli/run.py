@@ -27,9 +27,7 @@ _DEFAULT_PARENT = Path("results")
     help="Write the solutions of sizes up to N; only count the others.",
 )
 @click.option("--count-only", is_flag=True, help="Write no solutions.")
-@click.option(
-    "--workers", metavar="K[,K...]", help="Worker threads; a list times each.  [default: one for each core]"
-)
+@click.option("--workers", metavar="K[,K...]", help="Worker threads; a list times each.  [default: one for each core]")
 @click.option("--repeat", type=int, default=1, metavar="R", help="Take each measurement R times.")
 @options.method
 @click.option("--fundamental", is_flag=True, help="Add a column with the number of symmetry classes.")

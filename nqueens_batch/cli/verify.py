@@ -20,9 +20,7 @@ if TYPE_CHECKING:
 @click.command("verify")
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True)
 @click.option("--complete", is_flag=True, help="Require every solution of each size.")
-@click.option(
-    "--sizes", metavar="SIZES", multiple=True, help="Require these sizes and no others, such as 4-8."
-)
+@click.option("--sizes", metavar="SIZES", multiple=True, help="Require these sizes and no others, such as 4-8.")
 @click.option("--fundamental", is_flag=True, help="Expect one solution of each symmetry class.")
 @click.option(
     "--base",
@@ -58,17 +56,13 @@ def command(
     if any(option is not None for option in (board_file, queens, blocked, diagonals)):
         if asked and len(asked) > 1:
             raise InputError("a board has one size, but --sizes names several")
-        choose = partial(
-            chosen_board, board_file=board_file, queens=queens, blocked=blocked, diagonals=diagonals
-        )
+        choose = partial(chosen_board, board_file=board_file, queens=queens, blocked=blocked, diagonals=diagonals)
         if asked or board_file is not None or diagonals is not None:
             board = choose(asked[0] if asked else None)
         else:
             board_of_size = choose
     if fundamental and (board_of_size or (board and not board.is_empty)):
-        raise InputError(
-            "--fundamental needs the empty board: given queens and blocked squares break its symmetry"
-        )
+        raise InputError("--fundamental needs the empty board: given queens and blocked squares break its symmetry")
     request = Request(complete, asked, fundamental, base, board, board_of_size)
     return max(_check(path, request, as_json) for path in paths)
 

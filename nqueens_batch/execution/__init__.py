@@ -42,14 +42,10 @@ def check_scheduler(scheduler: Any, workers: Any = None) -> None:
     if isinstance(scheduler, str):
         match = _ADDRESS.fullmatch(scheduler)
         if not (match and 0 < int(match["port"]) < 65536):
-            raise InputError(
-                f"scheduler {scheduler!r} is not an address; write tcp://HOST:PORT or tls://HOST:PORT"
-            )
+            raise InputError(f"scheduler {scheduler!r} is not an address; write tcp://HOST:PORT or tls://HOST:PORT")
     # Whoever holds a Client has imported its module.
     elif not isinstance(scheduler, getattr(sys.modules.get("distributed"), "Client", ())):
-        raise InputTypeError(
-            f"scheduler must be an address or a distributed.Client, not {type(scheduler).__name__}"
-        )
+        raise InputTypeError(f"scheduler must be an address or a distributed.Client, not {type(scheduler).__name__}")
     if workers is not None:
         raise InputError("give workers or a scheduler, not both: a cluster uses every thread of its workers")
 

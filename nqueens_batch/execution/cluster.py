@@ -39,9 +39,7 @@ class ClusterExecutor(Executor):
     _uncollected: int
 
     def __init__(self, scheduler: str | distributed.Client, patience: float) -> None:
-        self._connection = (
-            OwnConnection(scheduler, patience) if isinstance(scheduler, str) else Connection(scheduler)
-        )
+        self._connection = OwnConnection(scheduler, patience) if isinstance(scheduler, str) else Connection(scheduler)
         self._watch = Watch(self._connection, patience)
         self._warm_ups: deque[bytes] = deque(maxlen=WARM_UPS_KEPT)
         self._start_afresh()

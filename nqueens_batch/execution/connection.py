@@ -73,9 +73,7 @@ class OwnConnection(Connection):
         self._loop = asyncio.new_event_loop()
         self._closing = asyncio.Event()
         self._connected: Future[Client] = Future()
-        self._thread = threading.Thread(
-            target=self._run_loop, args=(patience,), name="nqueens-dask", daemon=True
-        )
+        self._thread = threading.Thread(target=self._run_loop, args=(patience,), name="nqueens-dask", daemon=True)
         try:
             # Dask compares libraries that no task depends on. The tasks check what matters themselves.
             with warnings.catch_warnings(action="ignore", category=VersionMismatchWarning):

@@ -21,9 +21,7 @@ def in_order(executor: Executor, units: Iterable[AnyUnit]) -> Generator[tuple[An
     return _stream(executor, units, ordered=True)
 
 
-def _stream(
-    executor: Executor, units: Iterable[AnyUnit], ordered: bool
-) -> Generator[tuple[AnyUnit, Outcome[Any]]]:
+def _stream(executor: Executor, units: Iterable[AnyUnit], ordered: bool) -> Generator[tuple[AnyUnit, Outcome[Any]]]:
     waiting = enumerate(units)
     started: OrderedDict[int, AnyUnit] = OrderedDict()  # a plain dict is slow to find its oldest key
     finished: dict[int, Outcome[Any]] = {}

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from itertools import product
 from typing import TYPE_CHECKING, NamedTuple
 
 from nqueens_batch.board import picture_of_row, square_name
@@ -81,7 +82,7 @@ class Layout:
         from nqueens_batch.kernels.encode import join_tokens
 
         tokens, lengths = _token_tables(self)
-        text = np.empty(len(solutions) * self._length + tokens[0, 0].nbytes, np.uint8)
+        text = np.empty(len(solutions) * self._length + tokens[0, 0, 0].nbytes, np.uint8)
         return text[: join_tokens(np.ascontiguousarray(solutions), tokens, lengths, text)]
 
     def token(self, row: int, column: int) -> bytes:
@@ -90,7 +91,7 @@ class Layout:
         after = style.closing if row == self.n - 1 else style.separator
         return (before + style.queen(row, column, self.n, self.base) + after).encode()
 
-    @property
+    @cached_property
     def _length(self) -> int:
         """Every solution uses each row and each column once, so all are as long as the main diagonal's text."""
         return sum(len(self.token(row, row)) for row in range(self.n))
@@ -101,7 +102,8 @@ def _token_tables(layout: Layout) -> tuple["NDArray[np.uint64]", "NDArray[np.uin
     import numpy as np
 
     n = layout.n
-    tokens = [layout.token(row, column) for row in range(n) for column in range(n)]
+    rows = [[layout.token(row, column) for column in range(n)] for row in range(n)] + [[b""] * n]
+    tokens = [upper + lower for row in range(0, n, 2) for upper, lower in product(rows[row], rows[row + 1])]
     lengths = np.array([len(token) for token in tokens], np.uint8)
     words = -(-int(lengths.max()) // 8)
-    return np.array(tokens, f"S{8 * words}").view(np.uint64).reshape(n, n, words), lengths
+    return np.array(tokens, f"S{8 * words}").view(np.uint64).reshape(-1, n, n, words), lengths

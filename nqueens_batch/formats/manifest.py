@@ -114,9 +114,7 @@ def read_manifest(folder: Path) -> Manifest:
         text = decode(path.read_bytes())
     try:
         data = json.loads(text)
-        version = _build(
-            int, _build(dict[str, Any], data, "the file").get("format_version"), "format_version"
-        )
+        version = _build(int, _build(dict[str, Any], data, "the file").get("format_version"), "format_version")
         if version <= FORMAT_VERSION:
             manifest = cast(Manifest, _build(Manifest, data, "the file"))
             for result in manifest.results:
@@ -129,8 +127,7 @@ def read_manifest(folder: Path) -> Manifest:
             f"{path} is damaged or is not a run's record ({error}); restore it or use another folder"
         ) from None
     raise InputError(
-        f"{path} has format version {version}, but this release reads up to {FORMAT_VERSION}; "
-        "upgrade nqueens-batch"
+        f"{path} has format version {version}, but this release reads up to {FORMAT_VERSION}; upgrade nqueens-batch"
     )
 
 

@@ -94,9 +94,7 @@ def parse_count(cell: str, mark: Mark | None = None) -> int:
 def is_rounding_of(count: int, exact: int) -> bool:
     """Whether `count` is what a spreadsheet or a floating-point number makes of a long `exact`."""
     step = 10 ** max(0, len(str(exact)) - KEPT_DIGITS)
-    return count != exact and (
-        count == int(float(exact)) or (count % step == 0 and abs(count - exact) < step)
-    )
+    return count != exact and (count == int(float(exact)) or (count % step == 0 and abs(count - exact) < step))
 
 
 def ends_in_lost_digits(count: int) -> bool:

@@ -200,9 +200,7 @@ def _value(name: str, cell: str, mark: Mark | None) -> Any:
         return spreadsheet.parse_count(cell, mark)
     if kind is Kind.WHOLE:
         number = spreadsheet.parse_count(cell, mark)
-        return (
-            check_size(number) if name == "n" else whole_number(number, name, int(name == "workers"), 2**31)
-        )
+        return check_size(number) if name == "n" else whole_number(number, name, int(name == "workers"), 2**31)
     if kind is Kind.FLAG:
         if word not in _FLAGS:
             raise InputError(f"{cell[:60]!r} is neither True nor False")

@@ -68,7 +68,7 @@ class _Kernel:
             return self._by_signature[signature]
 
 
-def _kind(argument: Any) -> Hashable:
+def _kind(argument: Any) -> object:
     """A quick stand-in for the argument's numba type."""
     if isinstance(argument, np.ndarray):
         return argument.dtype, argument.ndim, argument.flags.c_contiguous, argument.flags.writeable

@@ -11,7 +11,7 @@ chunk    four placements of the other class with one column set, each as three e
          the set's number. Padding points to an entry of zeros, so no loop's length depends on the data
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -119,9 +119,9 @@ def chunk_placements(
 
 
 @inline
-def _entry(lanes: Backend, columns: int, lookup: int, upper: int, lower: int) -> int:
+def _entry(lanes: Backend, columns: int, lookup: int, upper: Any, lower: Any) -> Any:
     """Where an entry starts, in words: below LOOKUP_WORDS, which fits in 16 bits. Entry 0 is the zeros."""
-    return (1 + (lookup * columns + np.int64(lower)) * columns + np.int64(upper)) * 2 * width(lanes)  # type: ignore[no-any-return]
+    return (1 + (lookup * columns + np.int64(lower)) * columns + np.int64(upper)) * 2 * width(lanes)
 
 
 @routine
@@ -145,9 +145,7 @@ def tally_dense(
                 sides = min(2, stop - layer)
                 for side in range(sides):
                     entries = offset(lookups, side * width(lanes))
-                    _fill_lookups(
-                        lanes, squares, rows, queens, offset(layers.words, (layer + side) * size), entries
-                    )
+                    _fill_lookups(lanes, squares, rows, queens, offset(layers.words, (layer + side) * size), entries)
                 _count_pairs(lanes, strip, lookups, sides == 2, queens > 4)
             _widen(lanes, strip, offset(cells, group * 2 * width(lanes)), stride)
 
@@ -169,9 +167,7 @@ def _fill_lookups(
 
 
 @inline
-def _unattacked(
-    lanes: Backend, squares: SquareClass, layer: Pointer, row: int, column: int, occupied: bool
-) -> Vector:
+def _unattacked(lanes: Backend, squares: SquareClass, layer: Pointer, row: int, column: int, occupied: bool) -> Vector:
     if not occupied:
         return load(lanes, layer, 0)
     rising, falling = first_diagonals(squares, row)
@@ -182,9 +178,7 @@ def _unattacked(
 
 
 @routine
-def _count_pairs(
-    lanes: Backend, strip: Strip, lookups: Pointer, two_layers: bool, three_lookups: bool
-) -> None:
+def _count_pairs(lanes: Backend, strip: Strip, lookups: Pointer, two_layers: bool, three_lookups: bool) -> None:
     """Each case gets a loop of its own, with no test inside."""
     if two_layers and three_lookups:
         _sweep(lanes, strip, lookups, True, True)
@@ -202,9 +196,7 @@ def _sweep(lanes: Backend, strip: Strip, lookups: Pointer, two_layers: bool, thr
         chunk = offset(strip.chunks, index * CHUNK_HALVES)
         fits = _fitting(lanes, chunk, lookups, three_lookups)
         if two_layers:
-            by_byte = ones_by_byte(
-                fits + _fitting(lanes, chunk, offset(lookups, width(lanes)), three_lookups)
-            )
+            by_byte = ones_by_byte(fits + _fitting(lanes, chunk, offset(lookups, width(lanes)), three_lookups))
         else:
             by_byte = ones_by_byte(fits)
         by_half = (by_byte + (by_byte >> 8)) & 0x00FF00FF  # a byte holds at most 64, so two cannot carry

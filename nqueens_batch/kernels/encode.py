@@ -1,4 +1,4 @@
-"""Solutions as text. Every format is a string of tokens, one for each row and its queen's column."""
+"""Solutions as text. Every format is a string of tokens, looked up for two rows at a time by their queens' columns."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,18 +9,15 @@ from nqueens_batch.kernels.pointers import Pointer, offset, pointer, store_eight
 
 @kernel
 def join_tokens(
-    solutions: NDArray[np.uint8],
-    tokens: NDArray[np.uint64],
-    lengths: NDArray[np.uint8],
-    text: NDArray[np.uint8],
+    solutions: NDArray[np.uint8], tokens: NDArray[np.uint64], lengths: NDArray[np.uint8], text: NDArray[np.uint8]
 ) -> int:
     """Write the tokens of each solution into `text`, and give the number of bytes.
 
-    `tokens[row, column]` is padded to whole words. All of them are written and the next token overwrites
-    the padding, so `text` needs one token's room to spare.
+    `tokens[pair, upper column, lower column]` is padded to whole words. All of them are written and the next token
+    overwrites the padding, so `text` needs one token's room to spare. A last, odd row is paired with itself.
     """
-    words = tokens.shape[2]
-    if words == 1:  # the usual case gets a loop of its own, which is twice as fast
+    words = tokens.shape[3]
+    if words == 1:  # CSV gets a loop of its own
         return _join(solutions, pointer(tokens), 1, pointer(lengths), pointer(text))
     return _join(solutions, pointer(tokens), words, pointer(lengths), pointer(text))
 
@@ -30,9 +27,10 @@ def _join(solutions: NDArray[np.uint8], tokens: Pointer, words: int, lengths: Po
     n, size = solutions.shape[1], 0
     for index in range(len(solutions)):
         columns = offset(pointer(solutions), index * n)
-        for row in range(n):
-            square = row * n + columns[row]
+        for pair in range((n + 1) // 2):
+            token = (pair * n + columns[2 * pair]) * n + columns[min(2 * pair + 1, n - 1)]
+            length = lengths[token]
             for word in range(words):
-                store_eight_bytes(offset(text, size + 8 * word), tokens[square * words + word])
-            size += lengths[square]
+                store_eight_bytes(offset(text, size + 8 * word), tokens[token * words + word])
+            size += length
     return size

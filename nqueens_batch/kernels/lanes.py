@@ -51,9 +51,7 @@ class _Mask(_OnLanes):
 
 def _model(kind: type[_OnLanes], element: Any) -> None:
     register_model(kind)(
-        lambda manager, type_: models.PrimitiveModel(
-            manager, type_, ir.VectorType(element, type_.lanes.width)
-        )
+        lambda manager, type_: models.PrimitiveModel(manager, type_, ir.VectorType(element, type_.lanes.width))
     )
 
 
@@ -205,9 +203,7 @@ def _vectors_in(kind: Any, path: list[int]) -> Iterator[tuple[list[int], Any]]:
 
 def _load(builder: Any, lanes: Backend, start: Any, index: Any) -> Any:
     vector = vector_ir.words(lanes)
-    return builder.load(
-        builder.bitcast(builder.gep(start, [index]), vector.as_pointer()), align=4, typ=vector
-    )
+    return builder.load(builder.bitcast(builder.gep(start, [index]), vector.as_pointer()), align=4, typ=vector)
 
 
 def _store(builder: Any, start: Any, index: Any, vector: Any) -> None:

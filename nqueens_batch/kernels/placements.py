@@ -100,9 +100,7 @@ def _place(squares: SquareClass, rows: Pointer, queens: int, columns: int, out: 
     """The last queen has one column left, so it is placed with the one before it, and without a branch."""
     if queens < 2:
         return (
-            _finish(squares, rows[0], 0, (columns, 0, 0, 0), out, found)
-            if queens
-            else _save(out, found, (0, 0, 0)) + 1
+            _finish(squares, rows[0], 0, (columns, 0, 0, 0), out, found) if queens else _save(out, found, (0, 0, 0)) + 1
         )
     untried, free = local_integers(MAX_LINES), local_integers(MAX_LINES)
     rising, falling, paths = local_integers(MAX_LINES), local_integers(MAX_LINES), local_integers(MAX_LINES)

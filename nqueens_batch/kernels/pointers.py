@@ -29,9 +29,7 @@ def pointer(typing: Any, array: Any) -> Any:
 
 @intrinsic
 def offset(typing: Any, start: Any, items: Any) -> Any:
-    return start(start, types.intp), lambda context, builder, signature, values: builder.gep(
-        values[0], values[1:]
-    )
+    return start(start, types.intp), lambda context, builder, signature, values: builder.gep(values[0], values[1:])
 
 
 @intrinsic

@@ -83,9 +83,7 @@ def new_scratch(d_sets: int) -> Scratch:
     sums = aligned_words(rows * _WIDEST_GROUP // 2)
     sums[:] = 0
     tables = aligned_words(rows * stride), aligned_words(rows * stride)
-    return Scratch(
-        *tables, aligned_words(sparse.SCRATCH_WORDS), aligned_words(dense.LOOKUP_WORDS), sums, stride
-    )
+    return Scratch(*tables, aligned_words(sparse.SCRATCH_WORDS), aligned_words(dense.LOOKUP_WORDS), sums, stride)
 
 
 @kernel
@@ -162,9 +160,7 @@ def _fill_table(
         strip = dense.Strip(chunks, runs[c_stop] - runs[c_start], c_start, c_stop - c_start, sums)
         layers = dense.Layers(pointer(colour.d_shelf.words), runs_of(colour.d_shelf, d_set), groups)
         rows = colour.c_rows[c_set]
-        dense.tally_dense(
-            lanes, colour.c_squares, rows, strip, layers, cells, scratch.stride, pointer(scratch.lookups)
-        )
+        dense.tally_dense(lanes, colour.c_squares, rows, strip, layers, cells, scratch.stride, pointer(scratch.lookups))
         _copy_twins(colour, window, cells, scratch.stride)
         return 0
     falling = offset(words, len(colour.c_shelf.words) // 3)
@@ -194,10 +190,10 @@ def _copy_twins(colour: Colour, window: _Window, cells: Pointer, stride: int) ->
 
 @inline
 def _dot(cells: tuple[Pointer, Pointer], start: int, stop: int) -> int:
-    total = 0
+    total = np.int64(0)
     for d in range(start, stop):
         total += np.int64(cells[0][d]) * np.int64(cells[1][d])
-    return total
+    return int(total)
 
 
 @inline

@@ -84,9 +84,7 @@ def list_completions(
 
 
 @inline
-def _search(
-    lanes: Backend, masks: Words, attacks: Words, prefixes: int, levels: Words, path: Any, keys: Any
-) -> int:
+def _search(lanes: Backend, masks: Words, attacks: Words, prefixes: int, levels: Words, path: Any, keys: Any) -> int:
     sizes = local_integers(MAX_LEVELS)
     zero = splat(lanes, 0)
     dead = States(~zero, zero, zero, zero, path)
@@ -156,9 +154,7 @@ def _feed(
 @inline
 def _place(parents: States, queen: Vector, next_mask: int) -> States:
     columns, left, right = parents.columns | queen, (parents.left | queen) >> 1, (parents.right | queen) << 1
-    return States(
-        columns, left, right, ~(columns | left | right) & next_mask, _extend_path(parents.path, queen)
-    )
+    return States(columns, left, right, ~(columns | left | right) & next_mask, _extend_path(parents.path, queen))
 
 
 @inline

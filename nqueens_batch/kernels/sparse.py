@@ -83,9 +83,7 @@ def tally_sparse(
         return starts.runs[starts.slots] - starts.runs[0]  # type: ignore[no-any-return]
     found, slots_in_key = 0, 1 << (32 - 2 * squares.columns)
     for slot in range(0, starts.slots, slots_in_key):
-        some = Starts(
-            starts.rising, starts.falling, offset(starts.runs, slot), min(slots_in_key, starts.slots - slot)
-        )
+        some = Starts(starts.rising, starts.falling, offset(starts.runs, slot), min(slots_in_key, starts.slots - slot))
         part = Tally(offset(tally.cells, slot * tally.stride), tally.stride, tally.cell_of_columns)
         found += _search(lanes, squares.columns, shifts, rows, some, part, levels)
     return found
@@ -109,9 +107,7 @@ def _order_rows(squares: SquareClass, row_set: int, inward: bool, shifts: Pointe
 
 
 @inline
-def _search(
-    lanes: Backend, m: int, shifts: Pointer, rows: int, starts: Starts, tally: Tally, levels: Pointer
-) -> int:
+def _search(lanes: Backend, m: int, shifts: Pointer, rows: int, starts: Starts, tally: Tally, levels: Pointer) -> int:
     sizes = local_integers(MAX_LEVELS)
     slot = found = 0
     level, fed = FEED, starts.runs[0]
@@ -127,9 +123,7 @@ def _search(
             if slot == starts.slots:
                 return found
             stop = min(fed + BATCH, starts.runs[slot + 1])
-            sizes[0] = _feed(
-                lanes, m, shifts, starts, (slot, fed, stop), levels, sizes[0], rows <= _LATE_ROWS
-            )
+            sizes[0] = _feed(lanes, m, shifts, starts, (slot, fed, stop), levels, sizes[0], rows <= _LATE_ROWS)
             slot, fed = slot + (stop == starts.runs[slot + 1]), stop
         elif below > _LATE_ROWS:
             _early_step(lanes, m, row, here, here_sizes, False)
@@ -163,9 +157,7 @@ def _feed(
 
 
 @inline
-def _early_step(
-    lanes: Backend, m: int, shifts: Pointer, here: Pointer, sizes: Pointer, to_late: bool
-) -> None:
+def _early_step(lanes: Backend, m: int, shifts: Pointer, here: Pointer, sizes: Pointer, to_late: bool) -> None:
     rising, falling, rows = shifts[0], shifts[1], _three_rows(offset(shifts, 2))
     size, deeper, zero = sizes[0], sizes[1], splat(lanes, 0)
     dead = Early(zero, ~zero, ~zero)
@@ -173,9 +165,7 @@ def _early_step(
     for index in range(kept, size, width(lanes)):
         parents = read(here, index, dead)
         queen = lowest_bit(parents.key)
-        placed = Early(
-            parents.key >> m | queen, parents.rising | queen << rising, parents.falling | queen << falling
-        )
+        placed = Early(parents.key >> m | queen, parents.rising | queen << rising, parents.falling | queen << falling)
         deeper = _enter(offset(here, _LEVEL), deeper, placed, zero == 0, rows, m, to_late)
         rest = parents.key ^ queen
         kept = push(here, kept, Early(rest, parents.rising, parents.falling), _has_open(rest, m))

@@ -8,9 +8,7 @@ from nqueens_batch.kernels.compile import inline, kernel
 from nqueens_batch.kernels.pointers import Pointer, local_integers, offset, pointer
 
 _ROWS = 33
-_Lines = tuple[
-    int, int, int, int
-]  # masks of the rows, columns, rising and falling diagonals that hold a queen
+_Lines = tuple[int, int, int, int]  # masks of the rows, columns, rising and falling diagonals that hold a queen
 
 
 @kernel

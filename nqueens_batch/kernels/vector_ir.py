@@ -57,9 +57,7 @@ def bit_number(builder: Any, lanes: Backend, bit: Any) -> Any:
     """A power of two's exponent, read from it as a float: AVX2 cannot count zeros."""
     as_float = builder.bitcast(builder.sitofp(bit, ir.VectorType(ir.FloatType(), lanes.width)), bit.type)
     biased = builder.lshr(as_float, splat(builder, lanes, WORD(23)))
-    return builder.and_(
-        builder.sub(biased, splat(builder, lanes, WORD(127))), splat(builder, lanes, WORD(31))
-    )
+    return builder.and_(builder.sub(biased, splat(builder, lanes, WORD(127))), splat(builder, lanes, WORD(31)))
 
 
 def ones_by_byte(builder: Any, lanes: Backend, vectors: Sequence[Any]) -> Any:
@@ -90,7 +88,7 @@ def _table_of_orders(module: Any, lanes: Backend) -> Any:
     if name not in module.globals:
         orders = []
         for mask in range(1 << lanes.width):
-            order = sorted(range(lanes.width), key=lambda lane: not mask >> lane & 1)  # noqa: B023
+            order = sorted(range(lanes.width), key=lambda lane: not mask >> lane & 1)
             if lanes == backends.NEON:  # its shuffle names the four bytes of each lane
                 order = [0x03020100 + 0x04040404 * lane for lane in order]
             orders.append(words(lanes)(order))

@@ -56,9 +56,7 @@ class ColoursUnit:
 class _Solver:
     """Fetches the shelves for stretches of one split, and runs the kernel on them."""
 
-    def __init__(
-        self, lanes: Backend, split: Split, colour_ways: tuple[int, int], store: shelves.Store
-    ) -> None:
+    def __init__(self, lanes: Backend, split: Split, colour_ways: tuple[int, int], store: shelves.Store) -> None:
         self._lanes, self._split, self._ways, self._store = lanes, split, colour_ways, store
         self._colours = white_and_black(split.n, split.k)
         self._symmetry = products.Symmetry(split.n % 2 == 1, split.below, split.up_to, split.mirrors)
@@ -74,21 +72,18 @@ class _Solver:
             raise CheckError(f"n = {self._split.n}: a table's cells may have overflowed in {stretch}")
         return (high << 32) + low
 
-    def _colour(
-        self, colour: int, outer: int, rows: tuple[Sets, Sets, Sets], c_range: range
-    ) -> products.Colour:
+    def _colour(self, colour: int, outer: int, rows: tuple[Sets, Sets, Sets], c_range: range) -> products.Colour:
         """`rows` are the c side's and the d side's row sets along the walks, and where the table is new."""
-        (c, d, *lookups), way = self._colours[colour], self._ways[colour]
+        sides, way = self._colours[colour], self._ways[colour]
+        c, d = sides.c, sides.d
         c_outer, d_outer = (outer, None) if (colour == 0) == self._split.a_is_outer else (None, outer)
         make = shelves.chunks if way == products.DENSE else shelves.placements
         c_shelf, d_shelf = self._shelf(make, c, c_outer, rows[0], rows[2], c_range), shelves.NO_SHELF
         if way == products.DENSE:
             d_shelf = self._shelf(shelves.layers, d, d_outer, rows[1], rows[2], range(len(d.column_sets)))
-        return products.Colour(way, c.squares, c.row_sets, c_shelf, d.squares, d.row_sets, d_shelf, *lookups)
+        return products.Colour(way, c.squares, c.row_sets, c_shelf, d.squares, d.row_sets, d_shelf, *sides[2:])
 
-    def _shelf(
-        self, make: _Maker, side: Side, outer: int | None, rows: Sets, new: Sets, columns: range
-    ) -> Shelf:
+    def _shelf(self, make: _Maker, side: Side, outer: int | None, rows: Sets, new: Sets, columns: range) -> Shelf:
         """A shelf with at least these sets: if it is small enough, a larger one that later units use too."""
         split, kept_columns = self._split, range(len(side.column_sets))
         kept_rows = np.arange(len(side.row_sets)) if outer is None else split.outer_sets(outer)
@@ -109,9 +104,7 @@ class ColoursPlan(Plan):
         self._store = shelves.Store()
         sizes = {k: split.size for k, split in splits(board.n).items()}
         starts = accumulate(sizes.values(), initial=0)
-        self._spans = {
-            k: range(start, start + size) for (k, size), start in zip(sizes.items(), starts, strict=False)
-        }
+        self._spans = {k: range(start, start + size) for (k, size), start in zip(sizes.items(), starts, strict=False)}
         self._slice_costs = {k: ways.slice_cost(board.n, k) for k in sizes}
         self.size = sum(sizes.values())
 
@@ -133,9 +126,7 @@ class ColoursPlan(Plan):
             return summed
         count, rest = divmod(8 * summed, 12)
         if rest:
-            raise CheckError(
-                f"n = {self.board.n}: the subtotals cannot be right, as they add up to no whole number"
-            )
+            raise CheckError(f"n = {self.board.n}: the subtotals cannot be right, as they add up to no whole number")
         return count
 
     def warm_up(self) -> None:

@@ -8,7 +8,7 @@ Sets = NDArray[np.int64]
 
 def all_sets(lines: int, members: int) -> Sets:
     sets = np.arange(1 << lines, dtype=np.int64)
-    return sets[np.bitwise_count(sets) == members]
+    return np.extract(np.bitwise_count(sets) == members, sets)
 
 
 def reverse(sets: Sets, lines: int) -> Sets:

@@ -43,14 +43,10 @@ def chunks(lanes: Backend, side: Side, rows: Sets, columns: range) -> Shelf:
         found, starts = _find(side, some, columns)
         lengths.append(-(-np.diff(starts) // dense.CHUNK))
         words.append(np.zeros(int(lengths[-1].sum()) * dense.CHUNK_HALVES, np.uint16))
-        dense.chunk_placements(
-            lanes, side.squares.columns, found[2], starts, columns.start, len(columns), words[-1]
-        )
+        dense.chunk_placements(lanes, side.squares.columns, found[2], starts, columns.start, len(columns), words[-1])
     padding = np.zeros(sum(map(len, words)) % 2, np.uint16)
     joined = np.concatenate([*words, padding]).view(np.uint32)
-    return Shelf(
-        joined, np.cumsum(np.concatenate([[0], *lengths])), _places(side, rows), columns.start, len(columns)
-    )
+    return Shelf(joined, np.cumsum(np.concatenate([[0], *lengths])), _places(side, rows), columns.start, len(columns))
 
 
 def layers(lanes: Backend, side: Side, rows: Sets, columns: range) -> Shelf:
@@ -61,14 +57,10 @@ def layers(lanes: Backend, side: Side, rows: Sets, columns: range) -> Shelf:
     words, depths = [], []
     for some in _a_few_at_once(side, rows, columns):
         found, starts = _find(side, some, columns)
-        by_group = starts[np.arange(len(some))[:, None, None] * len(columns) + bounds].reshape(
-            -1, members + 1
-        )
+        by_group = starts[np.arange(len(some))[:, None, None] * len(columns) + bounds].reshape(-1, members + 1)
         depths.append(-(-np.diff(by_group).max(axis=1) // dense.LAYER_DEPTH))
         words.append(np.zeros(int(depths[-1].sum()) * size, np.uint32))
-        dense.slice_placements(
-            lanes, side.squares, found, by_group, np.cumsum(depths[-1]) - depths[-1], words[-1]
-        )
+        dense.slice_placements(lanes, side.squares, found, by_group, np.cumsum(depths[-1]) - depths[-1], words[-1])
     joined = np.concatenate(words, out=aligned_words(sum(map(len, words))))
     return Shelf(joined, np.cumsum(np.concatenate([[0], *depths])), _places(side, rows), 0, groups)
 

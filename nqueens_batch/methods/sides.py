@@ -30,9 +30,7 @@ class Side(NamedTuple):
     def peaceful(self, queens: int) -> float:
         """About how often so many queens on distinct rows and columns share no diagonal."""
         lines = max(3, self.squares.rows, self.squares.columns)
-        on_one_diagonal = (
-            1.1 * (4 * lines - 2) / (3 * lines * (lines - 1))
-        )  # 1.1 is fitted, for 4 to 7 queens
+        on_one_diagonal = 1.1 * (4 * lines - 2) / (3 * lines * (lines - 1))  # 1.1 is fitted, for 4 to 7 queens
         return float((1 - on_one_diagonal) ** math.comb(queens, 2))
 
 

@@ -69,9 +69,7 @@ def list_span(lanes: Backend, masks: Sequence[int], span: range) -> Solutions:
         parts = [found.columns for found in prefixes_in(masks, span, n, search.MAX_PREFIXES)]
     else:
         below = np.array(masks[depth:], np.uint32)
-        parts = [
-            _finish(lanes, below, found) for found in prefixes_in(masks, span, depth, search.MAX_PREFIXES)
-        ]
+        parts = [_finish(lanes, below, found) for found in prefixes_in(masks, span, depth, search.MAX_PREFIXES)]
     return parts[0] if len(parts) == 1 else np.concatenate([np.empty((0, n), np.uint8), *parts])
 
 

@@ -161,7 +161,7 @@ class EvenSplit(Split):
         super().__init__(n, k, self.rank_starts[1:] * ranks * self._walk_lengths)
 
     def outer_sets(self, outer: int) -> Sets:
-        return self.rank_starts[outer] + np.arange(self._walk_lengths[outer])
+        return np.arange(self.rank_starts[outer], self.rank_starts[outer] + self._walk_lengths[outer], dtype=np.int64)
 
     def walks(self, stretch: Stretch) -> Walks:
         a = self.outer_sets(stretch.outer)[stretch.pairs.start : stretch.pairs.stop]

@@ -47,9 +47,7 @@ def classes(n: int, solutions: int, unmoved_by_turns: int) -> int:
     unmoved_by_reflections = 4 if n == 1 else 0  # otherwise a queen's image would attack it
     number, rest = divmod(solutions + unmoved_by_turns + unmoved_by_reflections, 8)
     if rest:
-        raise CheckError(
-            f"n = {n}: {solutions} solutions cannot be right, as they form no whole symmetry classes"
-        )
+        raise CheckError(f"n = {n}: {solutions} solutions cannot be right, as they form no whole symmetry classes")
     return number
 
 

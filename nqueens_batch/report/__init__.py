@@ -20,11 +20,7 @@ def build_report(run: Run, other: Run | None = None) -> Report:
     largest = max((sample.n for sample in samples), default=0)
     trends = stats.trends(samples, largest)
     sections = [
-        *(
-            [time_sections.against(run, samples, other, stats.collect(records(other.timings)))]
-            if other
-            else []
-        ),
+        *([time_sections.against(run, samples, other, stats.collect(records(other.timings)))] if other else []),
         *run_sections.counts(summary),
         *time_sections.times(samples, trends),
         *time_sections.growth(trends),

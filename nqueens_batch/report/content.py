@@ -57,9 +57,7 @@ def table_of(rows: Iterable[Mapping[str, object]], words: Collection[str] = ()) 
     cells = [{key: "" if value is None else printable(value) for key, value in row.items()} for row in rows]
     keys = dict.fromkeys(key for row in cells for key in row)
     headings = [key for key in keys if any(row.get(key) for row in cells)]
-    return Table(
-        headings, [[row.get(key, "") for key in headings] for row in cells], set(headings) - set(words)
-    )
+    return Table(headings, [[row.get(key, "") for key in headings] for row in cells], set(headings) - set(words))
 
 
 def printable(value: object) -> str:

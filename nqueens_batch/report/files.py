@@ -73,10 +73,7 @@ def _sealed(content: bytes, suffix: str) -> bytes:
 def _is_untouched(path: Path) -> bool:
     content = path.read_bytes()
     digests = _SEAL.findall(content)
-    return (
-        bool(digests)
-        and _sealed(content.replace(_seal(digests[-1], path.suffix), b""), path.suffix) == content
-    )
+    return bool(digests) and _sealed(content.replace(_seal(digests[-1], path.suffix), b""), path.suffix) == content
 
 
 def _keep_edited(path: Path) -> None:

@@ -72,6 +72,4 @@ def _blocks(path: Path) -> Iterator[NDArray[np.int64]]:
     with pd.read_csv(path, dtype="float64", **options) as reader:  # type: ignore[call-overload]
         for frame in reader:
             block = frame.dropna(how="all").to_numpy()
-            yield np.where((block >= 0) & (block < 256) & (block == block.round()), block, -1).astype(
-                np.int64
-            )
+            yield np.where((block >= 0) & (block < 256) & (block == block.round()), block, -1).astype(np.int64)

@@ -36,9 +36,7 @@ def counts(summary: list[Record]) -> Iterator[Section]:
         for row in summary
     ]
     if rows:
-        lead = " ".join(
-            text for check, text in _MEANINGS.items() if any(row["check"] == check for row in rows)
-        )
+        lead = " ".join(text for check, text in _MEANINGS.items() if any(row["check"] == check for row in rows))
         yield Section("counts", "Counts", lead, [table_of(rows, ["check", "double check", "mode"])])
 
 

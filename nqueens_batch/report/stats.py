@@ -117,10 +117,7 @@ def lines(samples: Iterable[Sample]) -> dict[Series, list[Sample]]:
 def trends(samples: list[Sample], largest_size: int) -> list[Trend]:
     """The trend of each series with several sizes. Those that reach `largest_size` look ahead."""
     found = [_trend(line) for line in lines(samples).values() if len(line) > 1]
-    return [
-        replace(trend, estimates=_estimates(trend)) if trend.end.n == largest_size else trend
-        for trend in found
-    ]
+    return [replace(trend, estimates=_estimates(trend)) if trend.end.n == largest_size else trend for trend in found]
 
 
 def scalings(samples: Iterable[Sample]) -> list[list[Scaling]]:

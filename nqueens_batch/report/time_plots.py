@@ -43,9 +43,7 @@ def time(samples: list[Sample], trends: list[Trend], figure: Figure) -> None:
         axes.axvspan(ahead[0].end.n + 0.5, last + 0.6, color=PALE, zorder=0, label="estimated, not measured")
     _size_axis(axes, samples[0].n, last)
     axes.set(title="Time to solve an n \u00d7 n board", ylabel="wall time (log scale)", yscale="log")
-    axes.set_ylim(
-        10 ** math.floor(math.log10(min(shown) / 1.1)), 10 ** math.ceil(math.log10(max(shown) * 1.1))
-    )
+    axes.set_ylim(10 ** math.floor(math.log10(min(shown) / 1.1)), 10 ** math.ceil(math.log10(max(shown) * 1.1)))
     axes.yaxis.set(major_locator=LogLocator(numticks=14), minor_formatter=NullFormatter())
     axes.yaxis.set_major_formatter(FuncFormatter(lambda seconds, _: _round_time(seconds)))
     legend_below(figure)
@@ -132,9 +130,7 @@ def _against_workers(figure: Figure, groups: list[list[Scaling]], value: Callabl
     axes = figure.subplots()
     for group, colour, marker in zip(groups, _COLOURS, _MARKERS, strict=False):
         base = group[0].base
-        label = printable(
-            f"n = {base.n}, {base.series.method if base.series.mode == 'counted' else 'listed'}"
-        )
+        label = printable(f"n = {base.n}, {base.series.method if base.series.mode == 'counted' else 'listed'}")
         workers = [step.sample.series.workers for step in group]
         axes.plot(workers, [value(step) for step in group], color=colour, marker=marker, label=label)
     ticks = sorted({step.sample.series.workers for group in groups for step in group})

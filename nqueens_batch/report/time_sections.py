@@ -110,9 +110,7 @@ def split(samples: list[Sample]) -> Iterator[Section]:
     # Samples come in order of workers, so each n ends up with that of the most.
     shares = {sample.n: sample.writing_share for sample in samples if sample.writing_share is not None}
     if shares:
-        rows = [
-            {"n": n, "search": percent(1 - share), "writing": percent(share)} for n, share in shares.items()
-        ]
+        rows = [{"n": n, "search": percent(1 - share), "writing": percent(share)} for n, share in shares.items()]
         caption = "Listed sizes, at the largest worker count."
         lead = "Writing is turning solutions into CSV text and storing it."
         plot = Plot("search-and-writing", caption, partial(time_plots.split, shares), len(shares) > 6, 2.6)
@@ -170,9 +168,7 @@ def _comparison_row(pair: Comparison) -> Record:
 
 def _growth_factor(trend: Trend) -> str:
     is_noisy = trend.start.is_noisy or trend.end.is_noisy
-    return f"{trend.growth:.2f}" + (
-        " (unreliable)" if not trend.is_reliable else " (noisy)" if is_noisy else ""
-    )
+    return f"{trend.growth:.2f}" + (" (unreliable)" if not trend.is_reliable else " (noisy)" if is_noisy else "")
 
 
 def _roughly(seconds: float) -> str:

@@ -37,9 +37,7 @@ class Search:
         """With `most` at 0, it only decides whether any solution is missing."""
         if board and not board.is_empty:
             result = (
-                Shortfall(0, False)
-                if board.conflict()
-                else self._search(board, ledger, Shortfall(None, None), most)
+                Shortfall(0, False) if board.conflict() else self._search(board, ledger, Shortfall(None, None), most)
             )
         else:
             expected = (known.FUNDAMENTAL if self._fundamental else known.SOLUTIONS).get(n)
@@ -48,9 +46,7 @@ class Search:
             if result.is_short and most and n <= MAX_SIZE and self._spent < self._patience.for_details:
                 self._search(Board(n), ledger, result, most)
         if result.expected is not None and result.expected < ledger.distinct:
-            raise CheckError(
-                f"n = {n}: {ledger.distinct} boards are valid, but {result.expected} were expected"
-            )
+            raise CheckError(f"n = {n}: {ledger.distinct} boards are valid, but {result.expected} were expected")
         return result
 
     def _search(self, board: Board, ledger: Ledger, result: Shortfall, most: int) -> Shortfall:

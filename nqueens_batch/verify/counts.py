@@ -25,9 +25,7 @@ def check_table(table: CountTable, request: Request, verdict: Verdict) -> None:
         if problem := wrong_count(n, value, is_fundamental):
             verdict.add(Finding("count", problem, line, n=n))
     if request.sizes:
-        verdict.check_sizes(
-            {count.n: count.line for count in counts if count.n}, set(request.sizes), request.sizes
-        )
+        verdict.check_sizes({count.n: count.line for count in counts if count.n}, set(request.sizes), request.sizes)
     note_unpublished(verdict)
     if verdict.ok and all(size.expected is None for size in verdict.sizes):
         verdict.add(Finding("empty", "the table holds no count that can be checked"))

@@ -77,9 +77,7 @@ def _against_manifest(run: Run, summary: dict[int, Record]) -> Iterator[Finding]
         count = summary[n]["solutions"]
         if recorded[n] != {count} - {None}:
             theirs = " and ".join(map(str, sorted(recorded[n]))) or "no count"
-            yield _inconsistent(
-                _SUMMARY, n, f"{'no count' if count is None else count}, but {MANIFEST} has {theirs}"
-            )
+            yield _inconsistent(_SUMMARY, n, f"{'no count' if count is None else count}, but {MANIFEST} has {theirs}")
     for name in _lost_tables(run.path, manifest):
         yield _inconsistent(name, None, "the run wrote this file, but it is not there")
 
@@ -105,9 +103,7 @@ def _columns(by_column: dict[int, list[int | None]], summary: dict[int, Record])
         elif len(counts) != n:
             yield _inconsistent(_COLUMNS, n, f"{plural(len(counts), 'column')}, not {n}")
         elif total != summary[n]["solutions"]:
-            yield _inconsistent(
-                _COLUMNS, n, f"they add up to {total}, but {_SUMMARY} has {summary[n]['solutions']}"
-            )
+            yield _inconsistent(_COLUMNS, n, f"they add up to {total}, but {_SUMMARY} has {summary[n]['solutions']}")
         elif counts != counts[::-1]:
             yield _inconsistent(_COLUMNS, n, "a column and its mirror image differ in their counts")
     for n, row in summary.items() if by_column else ():

@@ -55,10 +55,7 @@ def class_keys_of(columns: Columns) -> Keys:
     last = columns.shape[1] - 1
     transposed = np.argsort(columns, axis=1).astype(columns.dtype)
     images = [
-        image
-        for board in (columns, transposed)
-        for flip in (board, last - board)
-        for image in (flip, flip[:, ::-1])
+        image for board in (columns, transposed) for flip in (board, last - board) for image in (flip, flip[:, ::-1])
     ]
     return reduce(lambda least, keys: np.where(keys < least, keys, least), map(keys_of, images))
 

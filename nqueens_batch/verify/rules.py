@@ -84,9 +84,7 @@ def _attack(queens: Sequence[Square], names: Names) -> str | None:
     kinds = ("row", "column", "diagonal", "diagonal")
     for queen in queens:
         row, column = queen
-        for kind, held, line in zip(
-            kinds, holders, (row, column, row + column, row - column + n), strict=True
-        ):
+        for kind, held, line in zip(kinds, holders, (row, column, row + column, row - column + n), strict=True):
             if other := held[line]:
                 return f"the queens {names.pair(other, queen)} attack each other along a {kind}"
             held[line] = queen

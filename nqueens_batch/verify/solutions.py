@@ -100,18 +100,14 @@ def _check_size(n: int, tally: Tally, request: Request, search: Search, verdict:
     if not size.in_order:
         verdict.notes.append(f"n = {n} is not in ascending order, from line {ledger.first_out_of_order} on")
     # A size that only broken lines have is an accident, and its solutions are not missed.
-    is_meant = (
-        n in request.sizes if request.sizes else size.found or n in tally.stated_sizes or not tally.has_valid
-    )
+    is_meant = n in request.sizes if request.sizes else size.found or n in tally.stated_sizes or not tally.has_valid
     if is_meant and (request.complete or (request.board and not size.boards)):
         shortfall = search.shortfall(n, request.board, ledger, MOST_NAMED if request.complete else 0)
         _report_shortfall(size, shortfall, request, list(tally.notations) == [Notation.SQUARES], verdict)
     return size
 
 
-def _report_shortfall(
-    size: Size, shortfall: Shortfall, request: Request, as_squares: bool, verdict: Verdict
-) -> None:
+def _report_shortfall(size: Size, shortfall: Shortfall, request: Request, as_squares: bool, verdict: Verdict) -> None:
     n, base = size.n, verdict.base or 0
     size.expected = shortfall.expected
     size.first_missing = [[column + base for column in board] for board in shortfall.first_missing]
@@ -143,9 +139,7 @@ def _missing(size: Size, fundamental: bool, as_squares: bool, base: int) -> str:
     if not size.first_missing:
         return text
     boards = [
-        " ".join(
-            square_name((row, c - base), size.n) if as_squares else str(c) for row, c in enumerate(board)
-        )
+        " ".join(square_name((row, c - base), size.n) if as_squares else str(c) for row, c in enumerate(board))
         for board in size.first_missing
     ]
     return text + (": " if number == len(boards) else "; the first: ") + ", ".join(boards)

@@ -21,11 +21,7 @@ def lines_of(verdict: Verdict) -> Iterator[str]:
 
 def _cut(lines: list[str], noun: str) -> list[str]:
     most = 2 * MOST_SHOWN
-    return (
-        lines
-        if len(lines) <= most
-        else [*lines[:most], f"... and {plural(len(lines) - most, f'more {noun}')}"]
-    )
+    return lines if len(lines) <= most else [*lines[:most], f"... and {plural(len(lines) - most, f'more {noun}')}"]
 
 
 def _contents(verdict: Verdict) -> list[str]:

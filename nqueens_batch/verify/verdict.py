@@ -16,9 +16,7 @@ from nqueens_batch.wording import plural
 MAX_QUEENS = 1_000_000
 MOST_SHOWN = 20  # findings of each kind
 
-Kind = Literal[
-    "invalid", "duplicate", "malformed", "missing", "undecided", "size", "empty", "count", "inconsistent"
-]
+Kind = Literal["invalid", "duplicate", "malformed", "missing", "undecided", "size", "empty", "count", "inconsistent"]
 
 
 @dataclass(frozen=True)
@@ -110,13 +108,9 @@ class Verdict:
 
     def note_text(self, lines: int, first: Text) -> None:
         start = "line" if lines == 1 else "the first is line"
-        self.notes.append(
-            f"passed over {plural(lines, 'line')} of text; {start} {first.line}: {quoted(first.text)}"
-        )
+        self.notes.append(f"passed over {plural(lines, 'line')} of text; {start} {first.line}: {quoted(first.text)}")
 
-    def check_sizes(
-        self, lines: Mapping[int, int | None], asked: Collection[int], needed: Collection[int]
-    ) -> None:
+    def check_sizes(self, lines: Mapping[int, int | None], asked: Collection[int], needed: Collection[int]) -> None:
         """`lines` tells where each size of the file begins. All must be asked for, and the needed there."""
         for n, line in lines.items():
             if n not in asked:

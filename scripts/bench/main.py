@@ -24,9 +24,7 @@ _DEFAULT_SIZES = {"count": "17-20", "sample": "23-28", "commands": "16", "scalin
 @click.option("--workers", type=click.IntRange(1), default=1, show_default=True)
 @click.option("--lanes", default="", metavar="NAME[,NAME...]", help="Back ends.  [default: the fastest]")
 @click.option("--repeat", type=click.IntRange(1), default=3, show_default=True)
-@click.option(
-    "--samples", type=click.IntRange(1), default=100, show_default=True, help="Units for each estimate."
-)
+@click.option("--samples", type=click.IntRange(1), default=100, show_default=True, help="Units for each estimate.")
 def main(
     sizes: tuple[str, ...],
     mode: str,

@@ -53,12 +53,8 @@ def count(bench: Bench) -> None:
     """Whole counts by each back end and each peer."""
     contenders: dict[str, Callable[[], float]] = {}
     for n in bench.sizes:
-        contenders |= {
-            f"{n} {name}": partial(bench.time_product, n, bench.workers, name) for name in bench.lanes
-        }
-        contenders |= {
-            f"{n} {name}": partial(_time_peer, name, line, n) for name, line in bench.peers.items()
-        }
+        contenders |= {f"{n} {name}": partial(bench.time_product, n, bench.workers, name) for name in bench.lanes}
+        contenders |= {f"{n} {name}": partial(_time_peer, name, line, n) for name, line in bench.peers.items()}
     times, y = bench.medians(contenders)
     rows = []
     for n in bench.sizes:
@@ -91,9 +87,7 @@ def sample(bench: Bench) -> None:
         for stratum in range(bench.samples):
             start = int((stratum + draw.random()) / bench.samples * plan.size) // plan.grain * plan.grain
             unit = next(plan.units(range(start, plan.size)))
-            next(
-                plan.units(range(start, start + 1))
-            ).solve()  # makes the lists that a whole run makes only once
+            next(plan.units(range(start, start + 1))).solve()  # makes the lists that a whole run makes only once
             started = time.perf_counter()
             unit.solve()
             times.append(time.perf_counter() - started)
@@ -106,9 +100,7 @@ def sample(bench: Bench) -> None:
         figures = seconds / 3600, measured / modelled, statistics.median(times), max(times)
         rows.append([n, *(f"{figure:,.2f}" for figure in figures), f"{units:,.0f}", f"{peak / 1e6:.0f}"])
     click.echo(f"Y = {bench.yardstick():.2f} s; estimates from {bench.samples} units each\n")
-    print_table(
-        ["n", "core-hours", "times the cost model", "median unit, s", "longest, s", "units", "peak MB"], rows
-    )
+    print_table(["n", "core-hours", "times the cost model", "median unit, s", "longest, s", "units", "peak MB"], rows)
 
 
 def commands(bench: Bench) -> None:
@@ -119,9 +111,7 @@ def commands(bench: Bench) -> None:
     def time_command(name: str, line: str, cold: bool) -> float:
         with tempfile.TemporaryDirectory(dir=bench.folder) as scratch:
             arguments = [word.format(scratch=scratch, listing=listing) for word in line.split()]
-            finished = run(
-                [*PRODUCT, *arguments], {"NUMBA_CACHE_DIR": scratch} if cold else {}, keep_output=False
-            )
+            finished = run([*PRODUCT, *arguments], {"NUMBA_CACHE_DIR": scratch} if cold else {}, keep_output=False)
         peaks[name] = max(peaks.get(name, 0), finished.megabytes)
         return finished.seconds
 
@@ -160,17 +150,11 @@ def scaling(bench: Bench) -> None:
         for n in bench.sizes:
             contenders[f"{n}, one worker"] = partial(bench.time_product, n, 1)
             contenders[f"{n}, two workers"] = partial(bench.time_product, n, 2)
-            contenders[f"{n}, two unrelated processes, for each count"] = partial(
-                _time_side_by_side, bench, n
-            )
+            contenders[f"{n}, two unrelated processes, for each count"] = partial(_time_side_by_side, bench, n)
             contenders[f"{n}, two workers, `run` with its journal"] = partial(_time_run, bench, n)
-            contenders[f"{n}, a local cluster of two"] = partial(
-                bench.time_product, n, cluster.scheduler_address
-            )
+            contenders[f"{n}, a local cluster of two"] = partial(bench.time_product, n, cluster.scheduler_address)
         times, _ = bench.medians(contenders)
-    speed_up = {
-        name: times[f"{name.partition(',')[0]}, one worker"] / seconds for name, seconds in times.items()
-    }
+    speed_up = {name: times[f"{name.partition(',')[0]}, one worker"] / seconds for name, seconds in times.items()}
     print_table(
         ["n, how", "seconds", "speed-up"],
         ([name, f"{times[name]:.3f}", f"{speed_up[name]:.2f}"] for name in times),

@@ -33,9 +33,7 @@ def run(command: Sequence[str], env: Mapping[str, str] | None = None, keep_outpu
         started = time.perf_counter()
         stdout = output if keep_output else subprocess.DEVNULL
         try:
-            process = subprocess.Popen(
-                command, stdout=stdout, stderr=errors, env={**os.environ, **(env or {})}
-            )
+            process = subprocess.Popen(command, stdout=stdout, stderr=errors, env={**os.environ, **(env or {})})
         except OSError as error:
             raise click.ClickException(f"cannot run {command[0]}: {error.strerror}") from error
         _, status, usage = os.wait4(process.pid, 0)
@@ -52,12 +50,8 @@ def run(command: Sequence[str], env: Mapping[str, str] | None = None, keep_outpu
 def require_count(name: str, n: int, output: str) -> None:
     if n not in known.SOLUTIONS:
         raise click.ClickException(f"no count is published for n = {n}, so none can be checked")
-    if str(known.SOLUTIONS[n]) not in re.findall(
-        r"\d+", re.sub(r"(?<=\d),(?=\d{3}\b)", "", output) + " " + output
-    ):
-        raise click.ClickException(
-            f"{name} did not print {known.SOLUTIONS[n]} for n = {n}: {output.strip()[-200:]}"
-        )
+    if str(known.SOLUTIONS[n]) not in re.findall(r"\d+", re.sub(r"(?<=\d),(?=\d{3}\b)", "", output) + " " + output):
+        raise click.ClickException(f"{name} did not print {known.SOLUTIONS[n]} for n = {n}: {output.strip()[-200:]}")
 
 
 def build_yardstick(folder: Path) -> Callable[[], float]:

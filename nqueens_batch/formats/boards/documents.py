@@ -62,8 +62,7 @@ def _from_object(document: dict[str, Any], name: str) -> Instance:
     unused = ", ".join(quoted(k) for k, v in document.items() if k not in used and isinstance(v, list | dict))
     if not grid and ("n" not in document or (unused and not used)):
         raise NotationError(
-            'expected "n" with "blocks", "queens" or "diags", or a "grid"'
-            + (f", but found {unused}" if unused else "")
+            'expected "n" with "blocks", "queens" or "diags", or a "grid"' + (f", but found {unused}" if unused else "")
         )
     if unused:
         _LOG.warning("%s: not part of the board: %s", name, unused)
@@ -91,9 +90,7 @@ def _pairs(items: Any, key: str) -> list[Pair]:
     for item in items if isinstance(items, list) else [items]:
         if not isinstance(item, list) or len(item) != 2:
             raise NotationError(f"{key} must be a list of pairs, but holds {quoted(json.dumps(item))}")
-    return [
-        (_whole(first, f"an entry of {key}"), _whole(last, f"an entry of {key}")) for first, last in items
-    ]
+    return [(_whole(first, f"an entry of {key}"), _whole(last, f"an entry of {key}")) for first, last in items]
 
 
 def _whole(value: Any, what: str) -> int:

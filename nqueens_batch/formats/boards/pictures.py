@@ -69,9 +69,7 @@ def _require_square_grid(grid: dict[int, Row], others: dict[int, str], name: str
     width = grid[first].width
     for number, row in grid.items():
         if row.width != width:
-            raise InputError(
-                f"{name}, line {number}: {plural(row.width, 'square')}, but line {first} has {width}"
-            )
+            raise InputError(f"{name}, line {number}: {plural(row.width, 'square')}, but line {first} has {width}")
     if len(grid) == width:
         return
     for number, line in others.items():

@@ -19,9 +19,7 @@ def placement_of(line: int, notation: Notation, rows: Sequence[Row]) -> Placemen
     columns = [column for row in rows for column in row.queens]
     if all(len(row.queens) == 1 for row in rows):
         return Placement(line, notation, len(rows), columns)
-    return Placement(
-        line, notation, len(rows), columns, [i for i, row in enumerate(rows) for _ in row.queens]
-    )
+    return Placement(line, notation, len(rows), columns, [i for i, row in enumerate(rows) for _ in row.queens])
 
 
 def read_grid(lines: Sequence[GridLine]) -> Placement | Malformed:

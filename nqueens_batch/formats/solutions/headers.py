@@ -43,9 +43,7 @@ def read_header(line: str) -> Fields | None:
     if len(names) > 2 and names == ["", *map(str, range(len(names) - 1))] and delimiter == ",":
         return Fields(delimiter, len(names), tuple(range(1, len(names))), 0)  # pandas, with its index
     numbered = sorted(
-        (match[1], int(match[2]), place)
-        for place, name in enumerate(names)
-        if (match := _NUMBERED.fullmatch(name))
+        (match[1], int(match[2]), place) for place, name in enumerate(names) if (match := _NUMBERED.fullmatch(name))
     )
     if _is_series(numbered) and (len(numbered) > 1 or names in (["row0"], ["row1"])):
         return Fields(delimiter, len(names), tuple(place for _, _, place in numbered), numbered[0][1])

@@ -46,7 +46,7 @@ def _by_place(codes: Codes, layout: Layout) -> NDArray[np.intp]:
 def _by_number_before(codes: Codes, layout: Layout) -> NDArray[np.intp]:
     queens = np.flatnonzero(codes == ord("Q"))
     units, tens = (codes.take(queens - back, mode="wrap") - np.uint8(ord("0")) for back in (1, 2))
-    return ((units + tens * 10 * (tens < 10)) * (units < 10)).astype(np.intp)
+    return np.asarray((units + tens * 10 * (tens < 10)) * (units < 10), np.intp)
 
 
 def _by_letter(codes: Codes, layout: Layout) -> NDArray[np.intp]:

@@ -6,9 +6,7 @@ from nqueens_batch.formats.notation import SPREADSHEET_ERROR, fen_rows, file_and
 from nqueens_batch.formats.solutions.entries import Notation, Placement
 from nqueens_batch.formats.solutions.grids import placement_of
 
-_PLAIN_NUMBERS = re.compile(
-    r"[\[({]?\s*+([0-9]{1,9}+(?:(?:\s*+[,;]\s*+|\s++)[0-9]{1,9}+)++)[\s,;]*+[\])}]?[\s,;]*+"
-)
+_PLAIN_NUMBERS = re.compile(r"[\[({]?\s*+([0-9]{1,9}+(?:(?:\s*+[,;]\s*+|\s++)[0-9]{1,9}+)++)[\s,;]*+[\])}]?[\s,;]*+")
 _EMPTY_FIELD = re.compile(r"[\[(]\s*+[,;]|[0-9]\s*+[,;]\s*+[,;][\s,;]*+[0-9]")
 _SPACES = str.maketrans(dict.fromkeys(",;|&\"'[](){}<>\u2192", " "))
 _JOINED = re.compile(r"[0-9]++([^\w\s]|_)[0-9]++(?:\1[0-9]++){2,}+")

@@ -185,9 +185,7 @@ class Scanner:
                 yield Text(line, text) if isinstance(entry, Text) else entry
         elif problem := oneliners.damage(text):
             yield Malformed(line, problem)
-        elif oneliners.is_remark(text) or (
-            self._last in (None, Notation.GRID) and not self._brackets.is_open
-        ):
+        elif oneliners.is_remark(text) or (self._last in (None, Notation.GRID) and not self._brackets.is_open):
             yield Text(line, text)
         else:
             yield Malformed(line, f"cannot read {quoted(text)} as a board")
