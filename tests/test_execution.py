@@ -1,6 +1,8 @@
 """The local executor and the window that drives it."""
 
 import random
+import subprocess
+import sys
 import threading
 import time
 from dataclasses import dataclass
@@ -59,3 +61,25 @@ def test_an_error_reaches_the_caller_and_the_executor_stays_usable():
         with pytest.raises(ZeroDivisionError):
             list(in_order(executor, [Call(lambda: 1 / 0), *[Call(lambda: time.sleep(0.05))] * 5]))
         assert [outcome.value for _, outcome in in_order(executor, [Call(lambda: 7)] * 6)] == [7] * 6
+
+
+STARVED = """
+import resource, sys, threading
+import nqueens_batch as nq
+
+nq.count(14, workers=2)
+threading.stack_size(int(sys.argv[1]) << 30)
+resource.setrlimit(resource.RLIMIT_AS, (32 << 30, 32 << 30))
+try:
+    nq.count(14, workers=64)
+except nq.ResourceError as error:
+    print(error)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it needs Linux's limit on address space")
+@pytest.mark.parametrize("gigabytes_a_stack", [1, 64])  # room for some threads, or for none
+def test_threads_that_the_system_refuses_are_a_resource_error(gigabytes_a_stack):
+    command = [sys.executable, "-c", STARVED, str(gigabytes_a_stack)]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=240)
+    assert done.stdout == "the system cannot start 64 worker threads; ask for fewer workers\n"

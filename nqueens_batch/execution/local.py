@@ -6,7 +6,9 @@ from contextlib import suppress
 from queue import Empty, SimpleQueue
 from typing import Any
 
+from nqueens_batch.errors import ResourceError
 from nqueens_batch.execution.base import Executor, Outcome, perform
+from nqueens_batch.wording import plural
 from nqueens_batch.work import Unit
 
 _UNITS_PER_WORKER = 4
@@ -49,7 +51,10 @@ class LocalExecutor(Executor):
             return
         if self._pool is None:
             self._pool = threading.Thread(target=self._run_workers, name="nqueens-pool", daemon=True)
-            self._pool.start()
+            try:
+                self._pool.start()
+            except RuntimeError as error:
+                raise self._no_threads() from error
         self._requests.put((index, unit, self._replies))
 
     def collect(self) -> tuple[int, Outcome[Any]]:
@@ -79,8 +84,11 @@ class LocalExecutor(Executor):
         try:
             pool = Parallel(n_jobs=self._workers, backend="threading", batch_size=1, pre_dispatch="all")
             pool(delayed(self._work)() for _ in range(self._workers))
-        except Exception as error:  # the system may refuse to start more threads
-            self._replies.put((-1, error))
+        except Exception:  # no unit's error gets here, and a pool that cannot start raises several kinds
+            self._replies.put((-1, self._no_threads()))
+
+    def _no_threads(self) -> ResourceError:
+        return ResourceError(f"the system cannot start {plural(self._workers, 'worker thread')}; ask for fewer workers")
 
     def _work(self) -> None:
         while (request := self._requests.get()) is not None:
