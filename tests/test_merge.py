@@ -107,3 +107,23 @@ def test_a_shards_own_folder_takes_neither_a_merge_nor_a_whole_run(tmp_path):
     assert_refused(InputError, "is itself a shard", shard, tmp_path / "shard-2-of-2")
     with pytest.raises(InputError, match="holds shard 1/2"):
         run_batch(10, shard)
+
+
+def test_checks_made_after_a_merge_reach_the_next_one(tmp_path):
+    merge(run_shards(tmp_path))
+    merge(run_shards(tmp_path, double_check=True))
+    assert cells(tmp_path, "summary", "solutions", "double_check") == ["724 full"]
+
+
+def test_a_failed_check_of_any_copy_replaces_a_passed_one_and_stays(tmp_path):
+    one = run_shards(tmp_path / "one")
+    other = shutil.copytree(one, tmp_path / "other")
+    merge(run_shards(one, double_check=True))
+    for folder in (one, other):  # two faults that cancel, so that no total shows them
+        plant_fault(folder / "shard-1-of-2/journal/n10-rows-1.log", 2)
+        plant_fault(folder / "shard-2-of-2/journal/n10-rows-1.log", -2)
+    run_shards(other, double_check=True)
+    merge(one, other)
+    assert cells(one, "summary", "solutions", "double_check") == ["724 failed"]
+    merge(one)
+    assert cells(one, "summary", "double_check") == ["failed"]

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from statistics import fmean
 from typing import Literal
@@ -15,7 +16,7 @@ from nqueens_batch.batch.summary import faults
 from nqueens_batch.board import Board
 from nqueens_batch.errors import CheckError, InputError, file_errors
 from nqueens_batch.formats.journal import Journal, Share
-from nqueens_batch.formats.manifest import MANIFEST, DoubleCheck, Manifest
+from nqueens_batch.formats.manifest import MANIFEST, DoubleCheck, Manifest, Result
 from nqueens_batch.methods import make_plan
 from nqueens_batch.sizes import MAX_SIZE, format_sizes
 from nqueens_batch.wording import plural
@@ -55,8 +56,10 @@ def merge_shards(sources: Sequence[Path], out: Path, command: str) -> Folder:
                 _add(folder, journal, shards)
             settings = {"folders": " ".join(map(str, sources)), "out": str(out), "base": folder.manifest.base}
             folder.note(this_invocation(command, settings))
-            folder.save()
+        for n in sizes:
+            _adopt_checks(folder.manifest.result(n), copies)
         folder.save()
+        folder.save()  # with the new tables in place, run.json can drop the checksums of the old ones
     added = {journal.plan.board.n for journal, _ in new}
     if added:
         _LOG.info(f"merged {plural(len(copies), 'shard')}: n = {format_sizes(added)}")
@@ -153,7 +156,10 @@ def _finished_copy(plan: Plan, group: list[_Shard]) -> tuple[_Shard, Journal]:
 
 
 def _unfinished(shard: _Shard, n: int) -> InputError:
-    return InputError(f"{shard.path} lacks all or part of n = {n}; finish it with `run {n} --shard {shard.share}`")
+    return InputError(
+        f"{shard.path} lacks all or part of n = {n}; "
+        f"finish it with `run {n} --shard {shard.share}` and the shards' --out, --method and --base"
+    )
 
 
 def _check_target(folder: Folder, shard: _Shard) -> None:
@@ -186,17 +192,26 @@ def _add(folder: Folder, journal: Journal, shards: list[_Shard]) -> None:
         if one.method == plan.method
     ]
     workers, invocation = max(runs)
-    result = folder.add(plan, "counted", workers, 1, measure.counted(journal, True, False), invocation)
-    result.double_check = _joint_check(n, shards) or result.double_check
+    folder.add(plan, "counted", workers, 1, measure.counted(journal, resumed=True, is_shard=False), invocation)
 
 
-def _joint_check(n: int, shards: list[_Shard]) -> DoubleCheck | None:
-    checks = [(shard, check) for shard in shards if (check := shard.manifest.result(n).double_check)]
-    for shard, check in checks:
-        if check.verdict == "failed":
-            return DoubleCheck("failed", check.fraction, f"in {shard.path.name}, {check.detail}")
-    if len(checks) < len(shards):
+def _adopt_checks(result: Result, copies: list[list[_Shard]]) -> None:
+    """Shards may be checked after a merge, too. Only a failure replaces a verdict that the folder has."""
+    joint = _joint_check(result.n, copies)
+    if result.double_check is None or (joint and joint.verdict == "failed"):
+        result.double_check = joint
+
+
+def _joint_check(n: int, copies: list[list[_Shard]]) -> DoubleCheck | None:
+    """The copies of a shard agree, so a check of any of them counts."""
+    fractions: dict[Share, float] = {}
+    for shard in chain.from_iterable(copies):
+        if check := shard.manifest.result(n).double_check:
+            if check.verdict == "failed":
+                return DoubleCheck("failed", check.fraction, f"in {shard.path.name}, {check.detail}")
+            fractions[shard.share] = max(check.fraction, fractions.get(shard.share, 0.0))
+    if len(fractions) < len(copies):
         return None
-    fraction = fmean(check.fraction for _, check in checks)
+    fraction = fmean(fractions.values())
     verdict: Literal["full", "sampled"] = "full" if fraction == 1 else "sampled"
     return DoubleCheck(verdict, fraction, f"the shards did {fraction:.1%} again by other kernel code")
