@@ -55,8 +55,10 @@ def test_a_default_run_makes_a_new_folder_and_ends_with_a_table(tmp_path):
     assert not one_core or cells(folder, "summary", "workers") == ["1"] * 3
 
 
-def test_bad_input_gets_one_line_and_no_folder(tmp_path):
-    done = cli("run", "1-99999999999", cwd=tmp_path)
+@pytest.mark.parametrize("sizes", ["1-99999999999", "-3"])
+def test_bad_input_gets_one_line_and_no_folder(tmp_path, sizes):
+    done = cli("run", sizes, cwd=tmp_path)
+    assert "from 1 to 32" in done.stderr
     assert (done.returncode, done.stdout, len(done.stderr.splitlines())) == (2, "", 1)
     assert list(tmp_path.iterdir()) == []
 

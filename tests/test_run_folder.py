@@ -1,6 +1,7 @@
 """A second command on a folder that already holds a run."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -118,6 +119,14 @@ def test_another_base_or_method_is_refused_with_the_remedy(tmp_path, options, wo
     assert run_batch(out=tmp_path, **options)["solutions"].tolist() == [2, 10, 724]
 
 
+def test_the_remedy_for_an_unfinished_repeat_names_the_options_that_finish_it(tmp_path):
+    interrupt(10, tmp_path, piece=1, count_only=True, repeat=2)
+    with pytest.raises(InputError, match="--method rows and the --repeat and --workers that began it"):
+        run_batch(10, tmp_path, method="colours")
+    run_batch(10, tmp_path, count_only=True, repeat=2)
+    assert run_batch(10, tmp_path, method="colours")["method"].tolist() == ["colours"]
+
+
 def test_fresh_does_only_the_named_sizes_again_and_moves_their_data_aside(tmp_path):
     run_batch("5-7", tmp_path, list_up_to=6, repeat=2)
     before, timings = contents(tmp_path), table(tmp_path, "timings")
@@ -178,6 +187,14 @@ def test_a_note_added_to_run_json_is_kept_in_a_copy(tmp_path):
     (tmp_path / "run.json").write_bytes(edited)
     assert run_batch(7, tmp_path)["solutions"].tolist() == [4, 40]
     assert set_aside(tmp_path, "run.json") == [edited]
+
+
+def test_run_json_may_be_saved_again_by_a_tool_with_one_kind_of_number(tmp_path):
+    run_batch(6, tmp_path, count_only=True, double_check=True)
+    path = tmp_path / "run.json"
+    path.write_text(re.sub(r"\.0(?=[],])", "", path.read_text()))
+    assert '"fraction": 1,' in path.read_text()
+    assert run_batch(7, tmp_path)["solutions"].tolist() == [4, 40]
 
 
 def test_a_crash_before_any_rename_leaves_a_folder_that_goes_on(tmp_path, monkeypatch, caplog):

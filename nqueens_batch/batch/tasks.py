@@ -59,9 +59,11 @@ def _not_held(wanted: list[Task], held: list[Measurement], settings: Settings) -
 
 
 def _refuse_another_method(store: Store, plan: Plan) -> None:
+    n = plan.board.n
     for method in METHODS:
-        if method != plan.method and store.is_unfinished(plan.board.n, method):
+        if method != plan.method and store.is_unfinished(n, method):
+            repeats = " and the --repeat and --workers that began it" if store.counts_made(n, method) else ""
             raise InputError(
-                f"the folder holds an unfinished count of n = {plan.board.n} by {method}, not {plan.method}; "
-                f"finish it with --count-only --method {method}, or start again with --fresh"
+                f"the folder holds an unfinished count of n = {n} by {method}, not {plan.method}; "
+                f"finish it with --count-only --method {method}{repeats}, or start again with --fresh"
             )

@@ -15,7 +15,7 @@ from nqueens_batch.errors import ResourceError
 _DEFAULT_PARENT = Path("results")
 
 
-@click.command("run")
+@click.command("run", cls=options.SizeCommand)
 @click.argument("sizes", nargs=-1, required=True)
 @click.option("--out", metavar="DIR", help="The folder to make or update.  [default: results/run-DATE-TIME]")
 @click.option(

@@ -144,7 +144,7 @@ def _build(kind: Any, value: Any, name: str) -> Any:
     if origin in (UnionType, Union):
         return _build(type(value) if type(value) in arguments else arguments[0], value, name)
     if kind is float and type(value) in (int, float) and 0 <= value < 1e300:
-        return value  # as it stands: 0 and 0.0 differ in the checksum
+        return float(value)  # many JSON tools write 0.0 as 0, which must not change the checksum
     is_plain = kind in (int, str, bool, NoneType) and type(value) is kind
     if is_plain or kind is Any or (origin is Literal and value in arguments):
         return value
