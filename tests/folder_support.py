@@ -11,6 +11,7 @@ from nqueens_batch import run_batch
 from nqueens_batch.batch.folder import Folder
 from nqueens_batch.batch.job import Job
 from nqueens_batch.batch.settings import check_settings
+from nqueens_batch.methods.rows import RowsPlan
 from nqueens_batch.progress import Progress
 
 
@@ -30,6 +31,16 @@ def contents(folder):
 
 def set_aside(folder, name):
     return [path.read_bytes() for path in sorted(folder.glob(f"old/*/{name}"))]
+
+
+class DearPlan(RowsPlan):
+    """Claims to be a long count: one taken in passes, and too costly for a full check."""
+
+    def cost(self, span):
+        return 1000 * (span.stop - span.start) / self.size
+
+    def units(self, span):
+        return RowsPlan(self.board).units(span)
 
 
 class CtrlC(Progress):

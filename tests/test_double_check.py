@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import naive
 import pytest
-from folder_support import cells, interrupt, plant_fault
+from folder_support import DearPlan, cells, interrupt, plant_fault
 from support import cli
 
 from nqueens_batch import Board, known, run_batch
@@ -10,17 +10,6 @@ from nqueens_batch.double_check import check_count, count_twice, symmetry_diviso
 from nqueens_batch.execution import open_executor
 from nqueens_batch.formats.manifest import read_manifest
 from nqueens_batch.methods import make_plan
-from nqueens_batch.methods.rows import RowsPlan
-
-
-class DearPlan(RowsPlan):
-    """Claims to be too costly for a full check."""
-
-    def cost(self, span):
-        return 1000 * (span.stop - span.start) / self.size
-
-    def units(self, span):
-        return RowsPlan(self.board).units(span)
 
 
 @pytest.fixture

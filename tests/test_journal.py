@@ -3,7 +3,7 @@ import zlib
 from itertools import pairwise
 
 import pytest
-from folder_support import plant_fault
+from folder_support import CtrlC, DearPlan, plant_fault
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -100,6 +100,22 @@ def test_what_is_held_and_what_is_missing_tile_the_plan(cuts, draw):
     assert [0, *(tile.stop for tile in tiles)] == [*(tile.start for tile in tiles), plan.size]
     assert all(part.value == len(part.span) for part in journal.subtotals())
     assert sum(part.value for part in journal.subtotals()) == sum(map(len, held))
+
+
+@pytest.mark.parametrize("shares", [1, 3])
+def test_a_count_taken_in_passes_goes_on_from_its_gaps(tmp_path, shares):
+    plan = DearPlan(Board(9))
+    whole = Journal(plan)
+    for number in range(1, shares + 1):
+        path, share = tmp_path / f"{number}.log", Share(number, shares)
+        for _ in range(2):
+            with open_executor(2) as executor, pytest.raises(KeyboardInterrupt):
+                complete(Journal(plan, path, share), executor, CtrlC(piece=0, units=20))
+        journal = Journal(plan, path, share)
+        assert journal.subtotals()[0].span.stop < plan.size // 4 < plan.size // 2 < journal.subtotals()[-1].span.start
+        finish(journal)
+        whole.adopt([journal])
+    assert (whole.missing(), plan.total(whole.subtotals())) == ([], 352)
 
 
 def test_many_huge_subtotals_make_a_small_file_and_an_exact_total(tmp_path):

@@ -18,7 +18,7 @@ from typing import NamedTuple
 
 from nqueens_batch.errors import InputError, ResourceError, file_errors
 from nqueens_batch.formats.atomic import write_atomically
-from nqueens_batch.work import Plan, Subtotal
+from nqueens_batch.work import Plan, Subtotal, overlap
 
 CELLS = 4096
 _MAGIC = b"nqueens-batch-journal"
@@ -50,7 +50,7 @@ class Journal:
         self.damaged = 0
         """How many lines of the file could not be trusted."""
         spans = [plan.whole] if share == WHOLE else plan.share(share.number - 1, share.of)
-        parts = (range(max(a.start, b.start), min(a.stop, b.stop)) for a in spans for b in plan.sections)
+        parts = (overlap(span, section) for span in spans for section in plan.sections)
         self.stretches = [part for part in parts if part]
         self._starts = [stretch.start for stretch in self.stretches]
         identity = f"{_VERSION} n={plan.board.n} plan={plan.name} slices={plan.size} share={share}"
