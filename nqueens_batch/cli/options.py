@@ -51,10 +51,9 @@ method = click.option(
 )
 base = click.option(
     "--base",
-    type=click.IntRange(0, 1),
+    type=click.Choice([0, 1]),
     default=0,
     show_default=True,
-    metavar="0|1",
     help="The number of the first row and column.",
 )
 double_check = click.option("--double-check", is_flag=True, help="Compute again by another route, and compare.")

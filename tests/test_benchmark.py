@@ -1,0 +1,31 @@
+"""The benchmark checks what it times. Its yardstick takes seconds, so these tests leave it out."""
+
+import sys
+
+import click
+import pytest
+from support import ROOT
+
+
+@pytest.fixture
+def modes(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "scripts" / "bench")
+    import modes
+
+    return modes
+
+
+def bench(modes, tmp_path, peer):
+    peers = {"peer": f"{sys.executable} -c 'print(\"n = {{n}}: {peer}\")'"}
+    return modes.Bench([10], "rows", 1, ["portable"], peers, 1, 3, lambda: 4.0, tmp_path)
+
+
+def test_a_table_has_a_row_for_each_solver(modes, tmp_path, capsys):
+    modes.count(bench(modes, tmp_path, 724))
+    rows = [line.split(" | ")[1] for line in capsys.readouterr().out.splitlines() if line.startswith("| 10 ")]
+    assert rows == ["rows, portable", "peer"]
+
+
+def test_a_wrong_count_stops_it(modes, tmp_path):
+    with pytest.raises(click.ClickException, match="peer did not print 724"):
+        modes.count(bench(modes, tmp_path, 7240))
