@@ -292,3 +292,19 @@ def test_a_second_report_replaces_only_what_the_first_left(small):
     assert names == {"time.svg", "time.png", "time.edited-1.svg", "paper.png"}
     assert (small / "plots" / "time.edited-1.svg").read_bytes() == edited
     assert [path.name for path in small.glob("*.html")] == ["report.html"]
+
+
+@pytest.mark.parametrize(
+    ("mode", "last", "marked"), [("listed", 12, True), ("listed", 15, False), ("counted", 12, False)]
+)
+def test_an_estimate_across_the_change_of_writer_is_marked(tmp_path, mode, last, marked):
+    folder = make_run(tmp_path, timed(last - 1, [0.1], mode) + timed(last, [0.5], mode))
+    notes = [note for section in build_report(load_run(folder), None).sections for note in section.notes]
+    assert any(note.startswith("n = 14-15: the estimates for listing are too high") for note in notes) == marked
+
+
+def test_solutions_are_found_under_a_title_as_verify_finds_them(tmp_path):
+    folder = make_run(tmp_path, timed(6, [0.1], "listed"))
+    path = folder / "solutions" / "n06.csv"
+    path.write_text("Week 3\n\n" + path.read_text().replace(",", ";"))
+    assert find_positions(load_run(folder)).examples[1] == [1, 3, 5, 0, 2, 4]

@@ -84,14 +84,33 @@ FORMS = {
     "touching grids": grids(),
     "titled grids": grids("Solution {}:\n", empty="_", separator=" "),
     "numbered grids": grids("#{}\n", empty="-", separator=" "),
+    "grids under bare numbers": grids("{}\n", end="\n\n"),
+    "grids under boxed numbers": grids("[{}]\n"),
     "binary grids": grids("Board {}\n", queen="1", empty="0", separator=" "),
     "tight binary grids": grids(end="\n\n", queen="1", empty="0"),
+    **{
+        f"grids of {queen} and {empty}": grids(end="\n\n", queen=queen, empty=empty, separator=" ")
+        for queen, empty in ["Q*", "Qo", "Q+", "X.", "XO", "*.", "1.", ("True", "False"), ("\x1b[31mQ\x1b[0m", ".")]
+    },
+    "numpy grids": each(lambda board, _: str(np.eye(8)[list(board)])),
+    "walled grids": each(lambda board, _: "".join(f"\u2502{r}\u2502\n" for r in picture(board, "Q", " ", "\u2502"))),
+    "boxed squares": grids(end="\n\n", queen="[Q]", empty="[ ]"),
+    "java": each(lambda board, _: "[" + ", ".join(picture(board)) + "]"),
+    "java nested": lambda boards: str(list(map(picture, boards))).replace("'", ""),
+    "r": each(lambda board, _: f"[1] {joined(board, base=1)}"),
+    "prolog": each(lambda board, _: f"Qs = [{joined(board, ', ', 1)}]."),
+    "bullets": each(lambda board, _: f"- {joined(board)}"),
+    "indexed lists": each(lambda board, number: f"{number}\t{list(board)}"),
+    "labelled with a dash": each(lambda board, number: f"Solution {number} - {joined(board)}"),
+    "labelled as a state": each(lambda board, _: f"Final state: {list(board)}"),
+    "logged": each(lambda board, _: f"2024-01-05 12:30:01 INFO solution: {joined(board)}"),
+    "timed": lambda boards: lines(boards) + "Took 0.012 seconds\nreal\t0m0.012s\nPress any key to continue . . .\n",
     "list and picture": each(lambda board, _: "\n".join([str(list(board)), *picture(board)])),
     "fen": each(lambda board, _: fen(board) + " w - - 0 1"),
     "squares": each(lambda board, _: ", ".join(sorted(squares(board)))),
     "minizinc": each(lambda board, _: f"q = array1d(1..8, [{joined(board, ', ', 1)}]);\n% time\n----------"),
 }
-CASE_MATTERS = {"numpy repr", "numpy scalars", "minizinc", "json strings"}  # words of a program's syntax
+CASE_MATTERS = {"numpy repr", "numpy scalars", "minizinc", "json strings", "grids of \x1b[31mQ\x1b[0m and ."}  # syntax
 
 EIGHT = naive.solutions(8)
 ONLY_LOPSIDED = nq.Board(8, queens=list(enumerate(LOPSIDED)))
@@ -191,14 +210,37 @@ def test_the_base_is_one_for_the_whole_file(tmp_path):
     assert faults(check(tmp_path, "1 3 0 2\n3 1 4 2\n", base=1)) == [("invalid", 1)]
 
 
+@pytest.mark.parametrize("separator", [" ", ""])
+def test_a_bare_count_below_the_boards_passes_only_if_it_is_theirs(tmp_path, separator):
+    boards = lines(naive.solutions(6), separator, base=1)
+    assert check(tmp_path, boards + "4\n", sizes=[6], complete=True).ok
+    assert not check(tmp_path, boards + "5\n", sizes=[6]).ok
+
+
+def test_a_first_line_that_may_be_a_header_fails_with_a_hint(tmp_path):
+    verdict = check(tmp_path, pd.DataFrame(naive.solutions(6)).to_csv(index=False))
+    assert faults(verdict) == [("invalid", 1)]
+    assert "only numbers the columns" in verdict.notes[0]
+
+
+def test_x_is_no_queen_alone_or_in_a_grid_that_has_queens(tmp_path):
+    assert faults(check(tmp_path, ".Q..\n...X\nQ...\n..Q.\n")) == [("invalid", 1)]
+    assert not check(tmp_path, "x\n").ok
+
+
 def test_a_negative_number_is_not_taken_for_a_separator(tmp_path):
     assert faults(check(tmp_path, "2 0 3 1\n-1 3 0 2\n")) == [("invalid", 2)]
 
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [("[" * 100_000, "deeper than 16"), (bytes(range(256)), "not a text file"), (b"\x1f\x8b\x08", "gzip")],
-    ids=["deep", "binary", "gzip"],
+    [
+        ("[" * 100_000, "deeper than 16"),
+        (bytes(range(256)), "not a text file"),
+        (b"\x1f\x8b\x08", "gzip"),
+        ("{\\rtf1 1 3 0 2}", "plain text"),
+    ],
+    ids=["deep", "binary", "gzip", "rtf"],
 )
 def test_what_cannot_be_read_is_refused(tmp_path, content, message):
     with pytest.raises(nq.InputError, match=message):

@@ -18,7 +18,7 @@ SAVED = {
     "trailing spaces": lambda text: text.replace("\n", " \t\n").encode(),
     "empty lines": lambda text: ("\n" + text.replace("\n", "\n\n")).encode(),
     "indented": lambda text: ("  " + text.replace("\n", "\n  ")).encode(),
-    "title": lambda text: ("Résultats of week 3\nsaved 2024-01-05 12:30\n\n" + text).encode("cp1252"),
+    "title": lambda text: "Résultats of week 3\nsaved 2024-01-05 12:30\n\n".encode("cp1252") + text.encode(),
     "fenced": lambda text: f"```text\n{text}\n```\n".encode(),
     "wide digits": lambda text: text.replace("2", "\uff12").encode(),
     "no final newline": lambda text: text.rstrip().encode(),

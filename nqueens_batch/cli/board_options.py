@@ -78,7 +78,8 @@ def _starting_board(n: int | None, board_file: str | None, diagonals: int | None
 def _named_squares(text: str | None, flag: str, n: int) -> list[Square]:
     if text is None:
         return []
-    from nqueens_batch.formats.notation import file_and_rank, quoted, square_names
+    from nqueens_batch.formats.notation import file_and_rank, square_names
+    from nqueens_batch.formats.text import quoted
 
     squares = []
     for name in square_names(text):

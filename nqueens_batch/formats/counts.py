@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from nqueens_batch.errors import InputError
 from nqueens_batch.formats import spreadsheet
-from nqueens_batch.formats.notation import SPREADSHEET_ERROR, is_decoration, quoted, tidied
+from nqueens_batch.formats.notation import is_decoration
 from nqueens_batch.formats.solutions.entries import Malformed, Text
+from nqueens_batch.formats.text import quoted, tidied
 
 _SIZE = ("n", "size", "board_size", "queens", "number_of_queens", "n_queens")
 _TOTAL = (
@@ -93,7 +94,6 @@ def read_counts(text: str) -> CountTable:
 
 def _sheet(text: str) -> spreadsheet.Sheet:
     text = _SPACED_LINE.sub("\\1\t", tidied(text))
-    text = SPREADSHEET_ERROR.sub("", text)  # or its row would pass for a comment
     sheet = spreadsheet.read_sheet(text, _NAMES)
     if len(sheet.header) > 1 and _place(sheet.header, _SIZE) is not None:
         return sheet

@@ -1,12 +1,12 @@
 """How people write squares: rows of a grid, FEN and chess names. Boards and solutions share these."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from nqueens_batch.formats.text import DELIMITERS, quoted
+
 MAX_NESTING = 16
-SPREADSHEET_ERROR = re.compile(r"#(?=N/A|[A-Z/0]{3,6}[!?])")
 
 _QUEEN = "Qq\u265b\u2655\U0001f451"
 _EMPTY = "._-\u00b7\u25a1\u25a0\u2b1c\u2b1b"
@@ -19,10 +19,9 @@ _MARKS = str.maketrans(
     | dict.fromkeys(_SPACING, "")
     | {"\u2026": "..."}  # word processors join three dots
 )
+_NO_SPACING = str.maketrans("", "", _SPACING)
 _ROW_LABEL = re.compile(r"\s*+([0-9]{1,3})[\s:|]++(?=.*[._])(.*?)(?:[\s|]\1\s*)?$")
 _RULE = re.compile(r"[\s|]*(?:[-=+*~:\u2500-\u257f]{3,}+[\s|]*+)++")
-_UNUSUAL = re.compile("[\ufeff\u200b\u00a0\u2000-\u200a\u202f\u3000\uff01-\uff5e]")  # spaces, wide ASCII
-_FENCE = re.compile(r"^[ \t]*+```\w*+[ \t]*+$", re.M)
 _FEN = re.compile(r"""["']?([^\s/,;"']++(?:/[^\s/,;"']*+)++)(?:\s+[wWbB](?:\s.*)?)?["']?[\s,;]*""")
 _FEN_PART = re.compile(r"[0-9]{1,7}|.")
 _SQUARE = re.compile(r"(?:Q(?=[a-z])|[\u265b\u2655])?([a-zA-Z]{1,5})([0-9]{1,7})")
@@ -59,12 +58,8 @@ def stray_mark(line: str) -> str | None:
     return strays[0] if strays and drawn > 2 * len(strays) and drawn > 2 * line.count("1") else None
 
 
-def tidied(text: str) -> str:
-    """The text without what pasting and joining files leave in it. Every line keeps its number."""
-    text = text.replace("\x1a", "")
-    if not text.isascii():
-        text = _UNUSUAL.sub(lambda match: unicodedata.normalize("NFKC", match[0]).strip("\ufeff\u200b"), text)
-    return _FENCE.sub("", text) if "```" in text else text
+def without_spacing(line: str) -> str:
+    return line.translate(_NO_SPACING)
 
 
 def is_decoration(line: str) -> bool:
@@ -111,15 +106,9 @@ def file_and_rank(name: str) -> tuple[int, int] | None:
     return column - 1, int(match[2])
 
 
-def quoted(text: str) -> str:
-    """The start of a piece of a file, safe to show on one line."""
-    text = text.strip()
-    return repr(text if len(text) <= 48 else text[:45] + "...")
-
-
 def _fill_blank_cells(line: str) -> str:
     """Spreadsheets and frames leave an empty square blank: `,Q,,` and `|   | Q |   |   |`."""
-    delimiter = max(",;\t|", key=line.count)
+    delimiter = max(DELIMITERS, key=line.count)
     if line.count(delimiter) < 3 or any(mark in line for mark in _EMPTY + "0"):
         return line
     cells = line.strip(" \t".replace(delimiter, "")).removeprefix("|").removesuffix("|").split(delimiter)

@@ -6,14 +6,16 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, TextIO
 
 from nqueens_batch.errors import InputError, InputFileError, InputTypeError, file_errors
-from nqueens_batch.formats.text import encoding_of
+from nqueens_batch.formats.text import decode, text_stream, tidied
 
 STANDARD_INPUT = "-"
+_START = 8192  # bytes that show what kind of file it is
 _PACKED = {
-    b"PK\x03\x04": "a zip archive or a workbook; unpack it, or save it as CSV",
+    b"PK\x03\x04": "a zip archive, a workbook or a document; unpack it, or save it as CSV or plain text",
+    b"{\\rtf": "rich text (RTF); save it as plain text",
     b"\x1f\x8b": "compressed with gzip; unpack it first",
     b"\x93NUMPY": "a numpy array; save it with numpy.savetxt",
     b"%PDF": "a PDF; save its text",
@@ -39,17 +41,26 @@ def open_source(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
             yield file
 
 
+@contextmanager
+def open_text(path: str | os.PathLike[str], name: str) -> Iterator[tuple[TextIO, str]]:
+    """The file's text as a stream, and its start."""
+    with open_source(path) as file:
+        start = file.read(_START)
+        require_text(start, name)
+        yield text_stream(io.BufferedReader(_Rewound(start, file)), start), decode(start)
+
+
 def require_text(start: bytes, name: str) -> None:
     """Refuse a file that begins with these bytes unless it is text."""
     for mark, kind in _PACKED.items():
         if start.startswith(mark):
             raise InputError(f"{name} is {kind}")
-    head = start[:256].decode(encoding_of(start), "replace")
+    head = tidied(decode(start[:256]))
     if sum(char < " " and not char.isspace() for char in head) > 1 + len(head) // 32:
         raise InputError(f"{name} is not a text file")
 
 
-class Rewound(io.RawIOBase):
+class _Rewound(io.RawIOBase):
     """A stream whose `start` has been read already, from its beginning. Pipes cannot seek."""
 
     def __init__(self, start: bytes, rest: BinaryIO) -> None:

@@ -3,21 +3,20 @@
 import csv
 import io
 import re
-import unicodedata
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
 from nqueens_batch.errors import InputError
+from nqueens_batch.formats.text import DELIMITERS, SPREADSHEET_ERROR, quoted, tidied
 
 Mark = Literal[".", ","]
 
 KEPT_DIGITS = 15  # a spreadsheet keeps no more of a number
 _LARGEST_REAL = 1e30
 _LONGEST_NUMBER = 100
-_DELIMITERS = ",;\t|"
-_NO_DATA = re.compile(r"(?i:sep=)|```|#(?![A-Z/0]+[!?]|N/A)")  # `#REF!` is a broken cell, not a comment
+_NO_DATA = re.compile(rf"(?i:sep=)|(?!{SPREADSHEET_ERROR.pattern})#")
 _SPACING = re.compile(r"(?<=\d)[ '\u2019_](?=\d{3}(?!\d))")
 _GROUPED = r"[1-9]\d{{0,2}}(?:\{0}\d{{2,3}})*\{0}\d{{3}}"
 _NUMBER = {
@@ -60,7 +59,8 @@ def read_sheet(text: str, names: Collection[str]) -> Sheet:
     The header is the first row with the most of `names` in it, as `column_name` spells them, and what stands
     above it is dropped. Where no row holds any, the header is empty and every row is kept.
     """
-    splits = [_split(text, delimiter) for delimiter in _DELIMITERS]
+    text = tidied(text)
+    splits = [_split(text, delimiter) for delimiter in DELIMITERS]
     sheet = max((_under_header(rows, names) for rows in splits), key=lambda sheet: _fit(sheet, names))
     width = len(sheet.header)
     return Sheet(sheet.header, [Row(line, cells + [""] * (width - len(cells))) for line, cells in sheet.rows])
@@ -107,7 +107,7 @@ def _split(text: str, delimiter: str) -> list[Row]:
     rows, line = [], 1
     try:
         for raw in reader:
-            cells = [_clean(cell) for cell in raw]
+            cells = [_unguarded(cell.strip()) for cell in raw]
             while cells and not cells[-1]:
                 cells.pop()
             if cells and not _NO_DATA.match(cells[0]):
@@ -118,9 +118,8 @@ def _split(text: str, delimiter: str) -> list[Row]:
     return rows
 
 
-def _clean(cell: str) -> str:
-    """Drop what cannot be seen, and the guards (`'12`, `="12"`) that keep a spreadsheet off a number."""
-    cell = re.sub(r"[\ufeff\u200b-\u200f\u2060\x1a]", "", cell).strip()
+def _unguarded(cell: str) -> str:
+    """Drop the guards (`'12`, `="12"`) that keep a spreadsheet off a number."""
     guarded = re.fullmatch(r"'(\d+)|=\"(.*)\"", cell)
     return (guarded[1] or guarded[2]) if guarded else cell
 
@@ -139,12 +138,12 @@ def _under_header(rows: list[Row], names: Collection[str]) -> Sheet:
 def _fit(sheet: Sheet, names: Collection[str]) -> tuple[int, int, int]:
     """Without a header, the delimiter is the one that splits most rows; a comma may be inside a number."""
     split = [row for row in sheet.rows if len(row.cells) > 1]
-    whole = sum(not set(_DELIMITERS[1:]).intersection("".join(row.cells)) for row in split)
+    whole = sum(not set(DELIMITERS[1:]).intersection("".join(row.cells)) for row in split)
     return _known(sheet.header, names), len(split), whole
 
 
 def _decimal(cell: str, mark: str) -> Decimal | None:
-    cell = _SPACING.sub("", unicodedata.normalize("NFKC", cell))
+    cell = _SPACING.sub("", tidied(cell))
     if len(cell) > _LONGEST_NUMBER or not _NUMBER[mark].fullmatch(cell) or not re.match(r"\+?[.,]?\d", cell):
         return None
     return Decimal(cell.replace("," if mark == "." else ".", "").replace(mark, "."))
@@ -156,7 +155,7 @@ def _readings(cell: str, mark: Mark | None) -> set[Decimal]:
 
 def _only(readings: set[Decimal], cell: str, wanted: str) -> Decimal:
     if not readings:
-        raise InputError(f"{cell[:60]!r} is not {wanted}")
+        raise InputError(f"{quoted(cell)} is not {wanted}")
     if len(readings) > 1:
         low, high = sorted(readings)
         raise InputError(f"{cell} could be {low.normalize():f} or {high:f}; save it without digit groups")

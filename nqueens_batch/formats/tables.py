@@ -5,7 +5,6 @@ Counts are Python ints in columns of dtype object: those hold any size, stay exa
 """
 
 import operator
-import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -20,10 +19,12 @@ from nqueens_batch import known
 from nqueens_batch.errors import InputError, file_errors
 from nqueens_batch.formats import spreadsheet
 from nqueens_batch.formats.spreadsheet import Mark, RoundedCountError, Sheet
-from nqueens_batch.formats.text import decode
+from nqueens_batch.formats.text import decode, quoted
 from nqueens_batch.sizes import check_size, whole_number
 
 Record = dict[str, Any]
+
+PANDAS_UP_TO = 13  # the largest n whose solutions `run` writes with `solutions_csv`
 
 
 class Kind(Enum):
@@ -189,7 +190,7 @@ def _record(names: list[str], cells: list[str], table: Table, mark: Mark | None,
 
 
 def _value(name: str, cell: str, mark: Mark | None) -> Any:
-    kind, word = KINDS.get(name), unicodedata.normalize("NFKC", cell).casefold().rstrip(".")
+    kind, word = KINDS.get(name), cell.casefold().rstrip(".")
     if kind is None:
         return cell
     if word in _MISSING:
@@ -203,7 +204,7 @@ def _value(name: str, cell: str, mark: Mark | None) -> Any:
         return check_size(number) if name == "n" else whole_number(number, name, int(name == "workers"), 2**31)
     if kind is Kind.FLAG:
         if word not in _FLAGS:
-            raise InputError(f"{cell[:60]!r} is neither True nor False")
+            raise InputError(f"{quoted(cell)} is neither True nor False")
         return _FLAGS[word]
     return word if kind is Kind.WORD else cell
 

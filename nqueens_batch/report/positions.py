@@ -6,17 +6,19 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
+from nqueens_batch.formats.solutions import read_entries
+from nqueens_batch.formats.solutions.entries import Block, Malformed, Placement
+from nqueens_batch.formats.source import open_text
 from nqueens_batch.formats.tables import records
-from nqueens_batch.formats.text import encoding_of
 from nqueens_batch.report.content import printable
 from nqueens_batch.runs import Run
 
 _LOG = logging.getLogger("nqueens_batch")
 _QUICK_TO_READ = 400_000  # solutions
 _EXAMPLES = 4
+_BATCH = 4096
 
 
 @dataclass(frozen=True)
@@ -51,11 +53,11 @@ def _tally(path: Path, n: int, total: int) -> Positions:
     wanted = sorted({total * step // (2 * _EXAMPLES - 1) for step in range(_EXAMPLES)})
     examples: dict[int, list[int]] = {}
     queens, seen, base = np.zeros((n, n), np.int64), 0, 0
-    for block in _blocks(path):
+    for block in _blocks(path, n):
         base = base if seen else int(block.min(initial=1) > 0)
         solutions = block - base
         if solutions.shape[1] != n or (np.sort(solutions) != np.arange(n)).any():
-            raise ValueError(f"not every line is a solution of n = {n}; `nqueens-batch verify` says more")
+            raise _no_solution(n)
         queens += [np.bincount(columns, minlength=n) for columns in solutions.T]
         examples |= {at + 1: solutions[at - seen].tolist() for at in wanted if 0 <= at - seen < len(block)}
         seen += len(block)
@@ -64,12 +66,23 @@ def _tally(path: Path, n: int, total: int) -> Positions:
     return Positions(n, base, total, queens, examples)
 
 
-def _blocks(path: Path) -> Iterator[NDArray[np.int64]]:
-    with path.open("rb") as file:
-        start = file.read(4096)
-    delimiter = max(b",;\t", key=start.count)
-    options = {"sep": chr(delimiter), "encoding": encoding_of(start), "chunksize": 1 << 16}
-    with pd.read_csv(path, dtype="float64", **options) as reader:  # type: ignore[call-overload]
-        for frame in reader:
-            block = frame.dropna(how="all").to_numpy()
-            yield np.where((block >= 0) & (block < 256) & (block == block.round()), block, -1).astype(np.int64)
+def _blocks(path: Path, n: int) -> Iterator[NDArray[np.int64]]:
+    """The file's boards, some at a time."""
+    single = []
+    with open_text(path, path.name) as (file, _):
+        for entry in read_entries(file, path.name):
+            if isinstance(entry, Placement) and entry.n == n and entry.rows is None:
+                single.append(entry.columns)
+            elif isinstance(entry, Placement | Malformed):
+                raise _no_solution(n)
+            if single and (isinstance(entry, Block) or len(single) == _BATCH):
+                yield np.array(single, np.int64)
+                single = []
+            if isinstance(entry, Block):
+                yield entry.columns.astype(np.int64)
+    if single:
+        yield np.array(single, np.int64)
+
+
+def _no_solution(n: int) -> ValueError:
+    return ValueError(f"not every line is a solution of n = {n}; `nqueens-batch verify` says more")

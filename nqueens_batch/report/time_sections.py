@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 
-from nqueens_batch.formats.tables import Record, records
+from nqueens_batch.formats.tables import PANDAS_UP_TO, Record, records
 from nqueens_batch.report import stats, time_plots
 from nqueens_batch.report.checks import about
 from nqueens_batch.report.comparison import DRIFT, SHORT_DRIFT, Comparison, compare
@@ -73,7 +73,12 @@ def growth(trends: list[Trend]) -> Iterator[Section]:
     if estimates:
         lead += " The estimates are not measured. Growth itself rises with n, so the far ones tend to be low."
     tables = [table_of(table, _WORDS) for table in (rows, estimates) if table]
-    yield Section("growth", "Growth and estimates" if estimates else "Growth", lead, tables, on_terminal=True)
+    notes = about(
+        sorted({n for trend in trends if _by_pandas(trend.end) for n in trend.estimates if n > PANDAS_UP_TO}),
+        f"the estimates for listing are too high, as a much faster writer takes over above n = {PANDAS_UP_TO}",
+    )
+    title = "Growth and estimates" if estimates else "Growth"
+    yield Section("growth", title, lead, tables, [], list(notes), on_terminal=True)
 
 
 def scaling(samples: list[Sample]) -> Iterator[Section]:
@@ -134,6 +139,10 @@ def against(run: Run, samples: list[Sample], other: Run, others: list[Sample]) -
         [*_pair_notes(pairs, samples + others), *_differences(run, other)],
         on_terminal=True,
     )
+
+
+def _by_pandas(sample: Sample) -> bool:
+    return sample.series.mode == "listed" and sample.n <= PANDAS_UP_TO
 
 
 def _way(sample: Sample) -> Record:

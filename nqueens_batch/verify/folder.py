@@ -8,11 +8,11 @@ from pathlib import Path
 from nqueens_batch import known
 from nqueens_batch.errors import InputError
 from nqueens_batch.formats.manifest import MANIFEST, Manifest, solutions_name
+from nqueens_batch.formats.source import open_text
 from nqueens_batch.formats.tables import Record, records
 from nqueens_batch.runs import Run, load_run
 from nqueens_batch.sizes import MAX_SIZE, format_sizes
 from nqueens_batch.verify.counts import note_unpublished, published, wrong_count
-from nqueens_batch.verify.files import opened
 from nqueens_batch.verify.solutions import check_solutions
 from nqueens_batch.verify.verdict import Finding, Request, Size, Verdict
 from nqueens_batch.wording import plural
@@ -137,7 +137,7 @@ def _check_listing(
         return
     inner = Verdict(name)
     try:
-        with opened(folder / name, name) as (file, _):
+        with open_text(folder / name, name) as (file, _):
             ledger = check_solutions(file, request, inner)[n]
     except InputError as error:
         verdict.add(Finding("malformed", str(error), n=n, file=name))

@@ -9,9 +9,9 @@ from typing import TextIO
 from nqueens_batch import known
 from nqueens_batch.board import square_name
 from nqueens_batch.errors import InputError
-from nqueens_batch.formats.notation import quoted
 from nqueens_batch.formats.solutions import guess_base, read_entries
 from nqueens_batch.formats.solutions.entries import Block, Entry, Header, Notation, Placement
+from nqueens_batch.formats.text import quoted
 from nqueens_batch.sizes import MAX_SIZE
 from nqueens_batch.verify.completeness import MOST_NAMED, Search, Shortfall
 from nqueens_batch.verify.ledger import Ledger

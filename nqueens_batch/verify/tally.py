@@ -91,6 +91,8 @@ class Tally:
         if rows is None and self._is_shown_again(notation, columns):
             return
         number = self._register(line, notation, n, 1)
+        if number == 1 and notation is Notation.NUMBERS and n > 2 and list(columns) == list(range(n)):
+            self._verdict.notes.append(f"line {line} is judged as a board; if it only numbers the columns, remove it")
         if rows is None and n <= WIDEST_IN_BITS and min(columns) >= 0 and max(columns) < n:
             self._queue(line, number, notation, columns)
         else:

@@ -8,8 +8,8 @@ from typing import Any, Literal
 
 from nqueens_batch.board import Board
 from nqueens_batch.errors import InputError
-from nqueens_batch.formats.notation import quoted
 from nqueens_batch.formats.solutions.entries import Text
+from nqueens_batch.formats.text import quoted
 from nqueens_batch.sizes import format_sizes
 from nqueens_batch.wording import plural
 

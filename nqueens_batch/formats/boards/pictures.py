@@ -10,10 +10,10 @@ from nqueens_batch.formats.notation import (
     fen_rows,
     grid_row,
     is_decoration,
-    quoted,
     require_square,
     stray_mark,
 )
+from nqueens_batch.formats.text import quoted
 from nqueens_batch.wording import plural
 
 _LOG = logging.getLogger("nqueens_batch")

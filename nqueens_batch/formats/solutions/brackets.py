@@ -8,9 +8,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from nqueens_batch.formats.notation import MAX_NESTING, NotationError, file_and_rank, quoted
+from nqueens_batch.formats.notation import MAX_NESTING, NotationError, file_and_rank
 from nqueens_batch.formats.solutions.entries import Malformed, Notation, Placement, Text
 from nqueens_batch.formats.solutions.oneliners import numbers_in
+from nqueens_batch.formats.text import quoted
 
 _OPENS = re.compile(r"""[\[({]\s*+(?:$|[\[({\])}"'0-9|]|//)""")
 _STEP = re.compile(r"""((?:[^\[\](){}"]++|"(?:[^"\\]++|\\.)*+(?:"|\\?$))*+)([\[\](){}]|$)""")

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from nqueens_batch.formats.notation import NotationError, Row, require_square
+from nqueens_batch.formats.solutions.drawings import LEAST_SOLVABLE
 from nqueens_batch.formats.solutions.entries import Malformed, Notation, Placement
 
 
@@ -26,10 +27,17 @@ def read_grid(lines: Sequence[GridLine]) -> Placement | Malformed:
     for line in lines:
         if line.problem:
             return Malformed(line.line, line.problem)
+    rows = [line.row for line in lines]
+    if _has_x_for_queens(rows):
+        rows = [Row(row.width, row.blocked, ()) for row in rows]
     try:
-        return placement_of(lines[0].line, Notation.GRID, [line.row for line in lines])
+        return placement_of(lines[0].line, Notation.GRID, rows)
     except NotationError as error:
         return Malformed(lines[0].line, str(error))
+
+
+def _has_x_for_queens(rows: Sequence[Row]) -> bool:
+    return not any(row.queens for row in rows) and sum(len(row.blocked) for row in rows) == len(rows) >= LEAST_SOLVABLE
 
 
 class Grids:

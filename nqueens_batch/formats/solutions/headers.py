@@ -4,6 +4,8 @@ import csv
 import re
 from dataclasses import dataclass
 
+from nqueens_batch.formats.text import DELIMITERS
+
 _NUMBERED = re.compile(r"((?![ab][0-9])[^\W\d][^\d]{0,20})([0-9]{1,7})\]?")
 _NAMED = re.compile(r"solutions?|col(umn)?s(\W*\w+)?|queens|board|positions?|permutation|placement|fen")
 _LONGEST = 100_000  # the csv module refuses longer fields
@@ -35,7 +37,7 @@ class Fields:
 
 def read_header(line: str) -> Fields | None:
     """The fields that this line names, if it is a header."""
-    delimiter = max(",;\t|", key=line.count)
+    delimiter = max(DELIMITERS, key=line.count)
     delimiter = delimiter if delimiter in line.strip(" \t") or "\t" in line.rstrip() else " "
     names = [name.lower() for name in _split(line, delimiter)]
     while names and not names[-1]:

@@ -2,29 +2,33 @@
 
 import re
 
-from nqueens_batch.formats.notation import SPREADSHEET_ERROR, fen_rows, file_and_rank, quoted, square_names
+from nqueens_batch.formats.notation import fen_rows, file_and_rank, square_names
+from nqueens_batch.formats.solutions.drawings import LEAST_SOLVABLE
 from nqueens_batch.formats.solutions.entries import Notation, Placement
 from nqueens_batch.formats.solutions.grids import placement_of
+from nqueens_batch.formats.text import SPREADSHEET_ERROR, quoted
 
 _PLAIN_NUMBERS = re.compile(r"[\[({]?\s*+([0-9]{1,9}+(?:(?:\s*+[,;]\s*+|\s++)[0-9]{1,9}+)++)[\s,;]*+[\])}]?[\s,;]*+")
 _EMPTY_FIELD = re.compile(r"[\[(]\s*+[,;]|[0-9]\s*+[,;]\s*+[,;][\s,;]*+[0-9]")
 _SPACES = str.maketrans(dict.fromkeys(",;|&\"'[](){}<>\u2192", " "))
 _JOINED = re.compile(r"[0-9]++([^\w\s]|_)[0-9]++(?:\1[0-9]++){2,}+")
 _WHOLE = re.compile(r"[-+]?[0-9]{1,9}(?:\.0*+)?|[0-9](?:\.[0-9]{1,20})?[eE]\+0?[0-6]")
-_LABEL = re.compile(r"[^\[({]{1,80}(?:[:=]|->|=>)\s*|[^\[({]{0,80}[^\W_][^\[({\w]{0,9}(?=[\[({])")
+_LABEL = re.compile(
+    r"[^\[({]{1,80}(?:[:=]|->|=>)\s*|[^\[({]{0,80}[^\W_][^\[({\w]{0,9}(?=[\[({])|(?i:solution) #?[0-9]+ - (?!.* - )"
+)
 _NUMBERED_LABEL = re.compile(r"[^=]*[0-9]\W*:\s*")
-_ABOUT_SOMETHING_ELSE = re.compile(r"sizes|count|time|total|seconds|stat", re.I)
+_ABOUT_SOMETHING_ELSE = re.compile(r"sizes|count|time|total|seconds|stat(?!e)", re.I)
 _DATE = re.compile(r"\b[0-9]{4}([-/.])[0-9]{1,2}\1[0-9]{1,2}|\b[0-9]{1,2}([-/.])[0-9]{1,2}\2[0-9]{4}\b")
-_LIST_AT_END = re.compile(r"\[[0-9, ]++\]$")
+_LIST_AT_END = re.compile(r"\[[0-9, ]++\]$|: [0-9]++(?:[, ]++[0-9]++){3,}$")
 _COMMENT = re.compile(r"#(?![,;])|[%$]|//|-- ")
 _REMARK = re.compile(
     r"solution|queen|board|size|total|count|found|time|elapsed|finished|done|satisfiable|\bend\b"
+    r"|seconds|[0-9] ?ms\b|press any key|^(real|user|sys)\s"
     r"|\bn\s*[=:]|^\W*[0-9]+\s*x\s*[0-9]+\W*$|^#?[0-9]+[.:)]$",
     re.I,
 )
 _WORD = re.compile(r"[^\W_]+")
 _VALUE = re.compile(r"[a-zA-Z]{0,2}[0-9]+")
-LEAST_SOLVABLE = 4  # after n = 1
 
 
 def numbers_in(text: str) -> list[int] | None:

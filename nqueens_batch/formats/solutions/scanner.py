@@ -5,37 +5,45 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from nqueens_batch.formats.layouts import Layout
-from nqueens_batch.formats.notation import (
-    NotationError,
-    Row,
-    grid_row,
-    is_decoration,
-    quoted,
-    stray_mark,
-    tidied,
-)
-from nqueens_batch.formats.solutions import blocks, oneliners
+from nqueens_batch.formats.notation import NotationError, Row, grid_row, is_decoration, stray_mark, without_spacing
+from nqueens_batch.formats.solutions import blocks, drawings, oneliners
 from nqueens_batch.formats.solutions.brackets import Brackets, Item, Piece, opens_list, unwrapped
 from nqueens_batch.formats.solutions.entries import Block, Entry, Header, Malformed, Notation, Placement, Text
 from nqueens_batch.formats.solutions.grids import GridLine, Grids, read_grid
 from nqueens_batch.formats.solutions.headers import Fields, read_header
 from nqueens_batch.formats.solutions.listings import read_listing
+from nqueens_batch.formats.text import quoted, tidied
 from nqueens_batch.sizes import MAX_SIZE
 from nqueens_batch.wording import plural
 
-_ENUMERATOR = re.compile(r"#?[0-9]{1,9}[.):]\s+(?![0-9]+[.:]\s)")
+_ENUMERATOR = re.compile(  # `3)`, `3.`, `[3]`, a bare `3` before a list, or a bullet
+    r"#?[0-9]{1,9}[.):]\s+(?![0-9]+[.:]\s)|\[[0-9]{1,9}\]:?\s+(?=[0-9])|[0-9]{1,9}\s+(?=\[)"
+    r"|[-*\u2022]\s+(?=\[[0-9]|[0-9][0-9, ]*+$)"
+)
+_GRID_NUMBER = re.compile(r"\s*+\[?[0-9]{1,3}\]?\s*+")
+_FULL_STOP = re.compile(r"(?<=[0-9]\])\.$")
 _HEADING = re.compile(r"#+\s*[0-9]*|\.\.\.")
 _FLAT_LIST = re.compile(r"[\[(][0-9\s,;]++[\])][\s,;]*+")
 _DIGIT_STRING = re.compile(r"""["']?([0-9]++)["']?[\s,;]*+""")
 _TRAILING_COMMENT = re.compile(r"\s(?:#|%|//)(?![0-9]).*")
 _LAYOUTS = {Notation.GRID: "grid", Notation.FEN: "fen", Notation.SQUARES: "algebraic"}
 _LONGEST_CACHED_ROW = 200
-_cached_row = lru_cache(maxsize=4096)(grid_row)  # the grids of one size have only n different rows
+_LONGEST_RESPELLED = 10_000
+
+
+def _row(text: str) -> tuple[Row | None, bool]:
+    """The row that the text draws, and whether it does so in zeros and ones."""
+    text = drawings.respelled(text) if len(text) <= _LONGEST_RESPELLED else text
+    return grid_row(text), not without_spacing(text).strip("01")
+
+
+_cached_row = lru_cache(maxsize=4096)(_row)  # the grids of one size have only n different rows
 
 
 class Scanner:
     def __init__(self) -> None:
         self.line = 1
+        self._boards = 0
         self._grids, self._brackets = Grids(), Brackets()
         self._fields: Fields | None = None
         self._last: Notation | None = None  # that of the latest board
@@ -45,13 +53,16 @@ class Scanner:
         """Take whole lines. Only a line of many lists may arrive in parts."""
         if not self._grids.is_open and self._example and (block := self._block(text, *self._example)):
             yield block
+            self._boards += len(block.columns)
             self.line += block.step * len(block.columns)
             return
         self._example = None
         *lines, rest = tidied(text).split("\n")
         for index, line in enumerate([*lines, rest] if rest else lines):
-            for entry in self._line(line):
+            is_title = _GRID_NUMBER.fullmatch(line) and _begins_drawing(lines[index + 1 : index + 3])
+            for entry in self._title(line) if is_title and not self._brackets.is_open else self._line(line):
                 self._example = (entry, line) if isinstance(entry, Placement) else None
+                self._boards += isinstance(entry, Placement)
                 yield entry
             self.line += index < len(lines)
 
@@ -83,7 +94,11 @@ class Scanner:
             return self._record(line, self._fields)
         if self._last is None and text.startswith(",") and (fields := read_header(line)):
             return [self._header(self.line, text, fields)]
-        return self._read(self.line, text)
+        return self._read(self.line, _FULL_STOP.sub("", drawings.unboxed(text)))
+
+    def _title(self, line: str) -> Iterator[Entry]:
+        yield from self._finished(self._grids.end())
+        yield Text(self.line, line)
 
     def _record(self, line: str, fields: Fields) -> Iterator[Entry]:
         """A line under a header that names more than the board."""
@@ -104,6 +119,8 @@ class Scanner:
             yield from self._pieces(self._brackets.feed(line, text))
         elif is_decoration(text) and not (is_item and text.strip()):
             yield from self._finished(self._grids.gap())
+        elif rows := drawings.rows_on_line(text):
+            yield from self._pieces([Item(line, None), *(Item(line, row) for row in rows), Item(line, None)])
         elif row := self._grid_line(line, text):
             yield from self._finished(self._grids.add(row))
         else:
@@ -112,10 +129,9 @@ class Scanner:
             yield from [entry] if entry else self._words(line, text, is_item)
 
     def _grid_line(self, line: int, text: str) -> GridLine | None:
-        row = _cached_row(text) if len(text) <= _LONGEST_CACHED_ROW else grid_row(text)
+        row, is_binary = _cached_row(text) if len(text) <= _LONGEST_CACHED_ROW else _row(text)
         if row is None:
             return self._damaged_row(line, text)
-        is_binary = not text.strip("01 \t,;|\"'[](){}")
         is_under_header = self._fields and self._last is None and not row.queens  # a row of units: -,-,-
         if _HEADING.fullmatch(text) or (row.width <= 2 if is_binary else is_under_header):
             return None
@@ -158,8 +174,10 @@ class Scanner:
         """A lone number is a board where it could be one. Otherwise it is a count or a title."""
         if digits in ("0", "1"):
             return self._numbers(line, [int(digits)])
-        is_long = len(digits) >= oneliners.LEAST_SOLVABLE
+        is_long = len(digits) >= drawings.LEAST_SOLVABLE
         is_permutation = "".join(sorted(digits)) in ("0123456789"[: len(digits)], "123456789"[: len(digits)])
+        if digits == str(self._boards) and not (is_long and is_permutation):
+            return Text(line, digits)
         clues = is_long + (is_permutation and len(digits) > 1) + (self._last is None)
         if self._last is not Notation.DIGITS and clues < 2:
             return None
@@ -200,6 +218,12 @@ class Scanner:
                 self._last = piece.notation
             if not isinstance(piece, Item):
                 yield piece
+
+
+def _begins_drawing(lines: list[str]) -> bool:
+    """Whether a grid begins here. Above one of zeros and ones, a lone 1 could be the board of n = 1."""
+    row, is_binary = _row("".join(lines[:1]).strip() or "".join(lines).strip())
+    return bool(row and row.queens and row.width >= drawings.LEAST_SOLVABLE and not is_binary)
 
 
 def _zeros_and_ones(row: Row) -> list[int]:
