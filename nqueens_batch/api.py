@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from nqueens_batch import counting, listing, machine
 from nqueens_batch.board import Board, as_board, picture_of_row
 from nqueens_batch.errors import TooLargeError
-from nqueens_batch.execution import check_workers, open_executor
+from nqueens_batch.execution import check_scheduler, check_workers, open_executor
 from nqueens_batch.methods import make_plan, symmetry
 from nqueens_batch.sizes import whole_number
 from nqueens_batch.wording import byte_size
@@ -53,6 +53,7 @@ def iter_solutions(
 ) -> Generator[NDArray[np.uint8]]:
     """The solutions in order, in bounded memory, as a stream of arrays like those of `solutions`."""
     board, limit = _checked(n, limit, workers, fundamental)
+    check_scheduler(scheduler, workers)
 
     def stream() -> Generator[NDArray[np.uint8]]:
         with (

@@ -14,7 +14,8 @@ _RANGE = re.compile(r"([0-9]{1,30})(?:(?:-|\.\.)([0-9]{1,30}))?")
 def whole_number(value: Any, name: str, least: int | None = None, most: int | None = None) -> int:
     """The value as an int. numpy integers pass; `True` and `8.0` do not."""
     try:
-        number = None if isinstance(value, bool) else operator.index(value)
+        is_truth = isinstance(value, bool) or getattr(value, "dtype", None) == "bool"  # older numpy would pass
+        number = None if is_truth else operator.index(value)
     except TypeError:
         number = None
     if number is None:

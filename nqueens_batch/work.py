@@ -29,7 +29,7 @@ def unit_cost(total: float) -> float:
 
 
 class Unit(Protocol[Result_co]):
-    """A small, picklable piece of work, at most about a second long."""
+    """A small, picklable piece of work, at most about a second long where one slice allows."""
 
     @property
     def cost(self) -> float: ...

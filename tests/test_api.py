@@ -192,3 +192,22 @@ def test_the_compiled_encoder_equals_pandas(n, base):
     text = layout.header + layout.encode(solutions).tobytes()
     assert text == frame.to_csv(index=False, lineterminator="\n").encode()
     assert len(text) == layout.size(len(solutions))
+
+
+@pytest.mark.parametrize(
+    "board",
+    [
+        nq.Board(32, queens=[(31, 0), (30, 1)]),
+        nq.Board(32, queens=[(31, 0)], blocked=[(31, 0)]),
+        nq.Board(32, blocked=[(31, column) for column in range(32)]),
+        nq.Board(32, blocked=[(row, 7) for row in range(32)]),
+    ],
+)
+def test_a_closed_line_ends_the_search_at_once(board):
+    assert nq.count(board) == 0
+    assert nq.solve_n_queens(board) == []
+
+
+def test_a_wrong_scheduler_is_refused_at_the_call():
+    with pytest.raises(nq.InputTypeError):
+        nq.iter_solutions(8, scheduler=5)

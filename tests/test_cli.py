@@ -82,6 +82,7 @@ def test_output_is_the_same_for_any_workers_and_back_end():
         ("list 8 --format xml", "--format"),
         ("list 8 -o missing/folder.csv", "missing/folder.csv"),
         ("list 8 -o .", "directory"),
+        ("list 8 -o new/", "folder"),
         ("solve 8", "solve"),
     ],
 )
@@ -152,3 +153,24 @@ def test_info_honours_the_allocation():
 def test_help_and_import_load_no_heavy_library():
     script = "import sys, nqueens_batch.cli; print(*{'numpy', 'numba', 'pandas', 'rich', 'joblib'} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "\n"
+
+
+def test_standard_output_named_as_a_file_is_appended_to(tmp_path):
+    log = tmp_path / "log"
+    log.write_text("before\n")
+    with log.open("a") as file:
+        cli("list", 1, "-o", "/dev/stdout", capture_output=False, stdout=file)
+    assert log.read_text() == "before\nrow0\n0\n"
+
+
+def test_a_replaced_file_keeps_its_permissions(tmp_path):
+    path = tmp_path / "private.csv"
+    path.touch(0o600)
+    cli("list", 1, "-o", path)
+    assert (path.read_text(), path.stat().st_mode & 0o777) == ("row0\n0\n", 0o600)
+
+
+def test_closed_standard_streams():
+    assert cli("count", 8, preexec_fn=lambda: os.close(2)).stdout == "92\n"
+    done = cli("count", 8, preexec_fn=lambda: os.close(1))
+    assert (done.returncode, done.stderr) == (3, "nqueens-batch: standard output is closed\n")

@@ -106,6 +106,25 @@ def test_a_cell_too_large_for_16_bits():
         products.new_scratch(len(split.odd_sets)),
     )
     only_white = products.Walks(*(np.array([[value]]) for value in (a, b, 1, 0)))
-    symmetry = products.Symmetry(False, split.below, every_d, split.mirrors)
+    symmetry = products.Symmetry(False, True, split.below, every_d, split.mirrors)
     products.sum_products(lanes, white, white, symmetry, only_white, (c, c + 1), scratch)
     assert scratch.white[d] == 77_981
+
+
+def test_the_overflow_guard_judges_rows_and_not_whole_tables(monkeypatch):
+    """This slice's table has several rows, of which the largest holds 1,725,454 pairs."""
+    [unit] = make_plan(nq.Board(32), "colours").units(range(4, 5))
+    expected = unit.solve()
+    monkeypatch.setattr(products, "ROW_LIMIT", 1_725_454 + 1)
+    assert unit.solve() == expected
+    monkeypatch.setattr(products, "ROW_LIMIT", 1_725_454)
+    with pytest.raises(nq.CheckError, match="overflowed"):
+        unit.solve()
+
+
+def test_a_full_store_drops_the_shelves_used_longest_ago():
+    store, made = shelves.Store(), []
+    large = shelves.NO_SHELF._replace(words=np.empty(2**24, np.uint32))
+    for key in (1, 2, 3, 4, 1, 5, 1, 2):
+        assert store.get(key, lambda key=key: made.append(key) or large) is large
+    assert made == [1, 2, 3, 4, 5, 2]

@@ -78,3 +78,27 @@ def test_numbas_settings_limit_the_back_end(env):
     refused = cli("count", 9, env={**env, backends.VARIABLE: "avx2"})
     assert refused.returncode == 2
     assert "cannot run that back end" in refused.stderr
+
+
+# Compiles, and runs nothing: this processor may lack the instructions.
+AVX512_SCRIPT = """
+import numba
+from nqueens_batch.kernels import backends, lanes, pointers
+
+def function(back_end, array):
+    words = pointers.pointer(array)
+    vector = lanes.load(back_end, words, 0)
+    lanes.pack_states(words, 16, 0, (lanes.ones_by_byte((vector, vector + 1, vector + 2)),), vector != 0)
+
+signature = numba.typeof(backends.chosen()), numba.uint32[::1]
+print(numba.njit(signature)(function).inspect_asm(signature))
+"""
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="these settings are for x86")
+@pytest.mark.parametrize(("extra", "counter"), [("", "vpshufb"), (",+avx512bitalg", "vpopcntb")])
+def test_avx512_compiles_to_its_instructions(extra, counter):
+    features = "+avx,+avx2,+avx512f,+avx512bw" + extra
+    env = {**os.environ, "NUMBA_CPU_NAME": "skylake-avx512", "NUMBA_CPU_FEATURES": features, backends.VARIABLE: ""}
+    done = subprocess.run([sys.executable, "-c", AVX512_SCRIPT], env=env, capture_output=True, text=True)
+    assert all(instruction in done.stdout for instruction in ("vpcompressd", "vpermd", counter)), done.stderr

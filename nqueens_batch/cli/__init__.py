@@ -5,8 +5,9 @@ import os
 import signal
 import sys
 from contextlib import suppress
+from pathlib import Path
 from types import FrameType
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import click
 
@@ -18,7 +19,16 @@ from nqueens_batch.version import VERSION
 _PROGRAM = "nqueens-batch"
 
 
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:
+            raise click.Abort from None  # click would add an empty line
+
+
 @click.group(
+    cls=_Commands,
     commands=[module.command for module in (run, count, listing, verify, report, merge, info)],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
@@ -39,8 +49,9 @@ def main() -> NoReturn:
     # numpy's BLAS would start a thread for each core, which costs start-up time; nothing here uses it.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(200_000)  # importing numba and pandas makes many objects, and next to no garbage
+    sys.stderr = sys.stderr or Path(os.devnull).open("w")  # noqa: SIM115
     show_remarks()
-    status = _run_command()
+    status = _run_command() if sys.stdout else _fail("standard output is closed", ResourceError.exit_status)
     for stream in (sys.stdout, sys.stderr):
         with suppress(OSError, AttributeError):
             stream.flush()
@@ -68,9 +79,12 @@ def _run_command() -> int:
     except (BrokenPipeError, SystemExit):  # click answers a closed pipe with SystemExit
         _discard_output()
         return 0
-    except (OSError, MemoryError) as error:
+    except MemoryError:
+        return _fail("out of memory", ResourceError.exit_status)
+    except OSError as error:  # the jobs name their own files' errors, so this is most likely standard output
         _discard_output()
-        return _fail(str(error) or "out of memory", ResourceError.exit_status)
+        place = f"{error.filename}: " if error.filename else ""
+        return _fail(place + (error.strerror or str(error)).lower(), ResourceError.exit_status)
     return int(status or 0)
 
 

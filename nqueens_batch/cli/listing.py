@@ -1,8 +1,10 @@
 """The `list` command."""
 
+import os
+import stat
 import sys
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -11,7 +13,7 @@ import click
 from nqueens_batch.cli import options
 from nqueens_batch.cli.board_options import board_options, chosen_board
 from nqueens_batch.cli.terminal import TerminalProgress
-from nqueens_batch.errors import file_errors
+from nqueens_batch.errors import InputFileError, file_errors
 from nqueens_batch.formats.atomic import atomic_file, require_space
 from nqueens_batch.formats.layouts import FORMATS, Layout
 from nqueens_batch.progress import SILENT
@@ -20,7 +22,9 @@ from nqueens_batch.sizes import whole_number
 
 @click.command("list", cls=options.SizeCommand)
 @options.size
-@click.option("--format", "form", type=click.Choice(FORMATS), default="csv", show_default=True)
+@click.option(
+    "--format", "form", type=click.Choice(FORMATS), default="csv", show_default=True, help="How to write a solution."
+)
 @click.option("--limit", type=int, metavar="K", help="Stop after K solutions.")
 @click.option("--fundamental", is_flag=True, help="List only the least solution of each symmetry class.")
 @options.base
@@ -50,22 +54,34 @@ def command(
 
     layout = Layout(form, board.n, base)
     size = layout.size(listing.expected_solutions(board, limit, fundamental))
-    progress = SILENT if output == "-" and sys.stdout.isatty() else TerminalProgress()  # a bar would garble the list
+    path = _file_named(output)
+    # Unless it goes to a file, the list may reach the terminal, where a bar would garble it.
+    is_shown = path is None and sys.stderr.isatty() and not stat.S_ISREG(os.fstat(sys.stdout.fileno()).st_mode)
+    progress = SILENT if is_shown else TerminalProgress()
     with (
         open_executor(workers, scheduler) as executor,
         closing(listing.list_solutions(board, executor, progress, layout, limit, fundamental)) as chunks,
-        _destination(output, size) as file,
+        _destination(path, size) as file,
     ):
         listing.write_chunks(file, layout, chunks)
 
 
+def _file_named(output: str) -> Path | None:
+    """None for standard output under any name: replacing the file behind it would lose what that holds."""
+    if output.endswith(("/", os.sep)):
+        raise InputFileError(f"cannot write {output}: that names a folder")
+    with suppress(OSError):
+        if os.path.samestat(Path(output).stat(), os.fstat(sys.stdout.fileno())):
+            return None
+    return None if output == "-" else Path(output)
+
+
 @contextmanager
-def _destination(output: str, size: int) -> Iterator[BinaryIO]:
-    if output == "-":
+def _destination(path: Path | None, size: int) -> Iterator[BinaryIO]:
+    if path is None:
         with file_errors("write to", "standard output"):
             yield sys.stdout.buffer
         return
-    path = Path(output)
     with file_errors("write", path):
         if path.exists() and not path.is_file():  # a device or a pipe cannot be replaced
             with path.open("wb") as file:

@@ -22,6 +22,8 @@ def atomic_file(path: Path) -> Iterator[BinaryIO]:
             raise InputFileError(f"cannot write {path}: it is a folder")
         try:
             with partial.open("wb") as file:
+                if path.exists():
+                    shutil.copymode(path, partial)
                 yield file
                 file.flush()
                 os.fsync(file.fileno())

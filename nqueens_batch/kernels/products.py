@@ -5,10 +5,10 @@ c, d   the sets of even and of odd columns likewise. Here all four are numbers: 
 side   each colour has two classes of squares: the c side, on even columns, and the d side, on odd ones
 
 No sum can overflow unseen, for any n up to 32:
-- A dense cell is at most 720 * 720, and a table's row, with at most C(16, 6) = 8008 of them, is below 2**32.
-- A sparse table's cells add up to the number of pairs found, which is checked to be below 2**32.
-- The colour with fewer queens has at most 8 in a class, so its cells are at most 8! * 8! < 2**31. A row of
-  products is therefore below 2**63.
+- The colour with fewer queens has at most 8 in a class, so its cells are at most 8! * 8! < 2**31.
+- A row of the other colour's table adds up to less than 2**32. A dense one has at most C(16, 6) = 8008 cells of at
+  most 720 * 720. A sparse one is checked; the largest seen, at n = 32, is about 3.4e8.
+- A row of products is therefore below 2**63.
 - Each row's sum is split at 32 bits and weighed by at most 12, so a total holds 2**26 rows:
   MAX_SLICES slices, of at most 64 rows each.
 """
@@ -29,6 +29,7 @@ from nqueens_batch.kernels.pointers import Pointer, as_halves, offset, pointer
 DENSE, SPARSE, SPARSE_INWARD = range(3)
 MAX_SLICES = 1 << 20
 OVERFLOW = -1
+ROW_LIMIT = 1 << 32
 _TABLE_CELLS = 1 << 15  # two tables and a strip of chunks stay in the second-level cache
 _WIDEST_GROUP = 32
 _LONGEST_RANK = 64
@@ -54,6 +55,7 @@ class Symmetry(NamedTuple):
     """For each even set: how many sets rank below it, how many no higher, and a factor in its weight."""
 
     odd: bool
+    white_has_more: bool
     below: NDArray[np.int64]
     up_to: NDArray[np.int64]
     mirrors: NDArray[np.int64]
@@ -75,6 +77,7 @@ class Scratch(NamedTuple):
     lookups: NDArray[np.uint32]
     sums: NDArray[np.uint32]
     stride: int
+    row_limit: int
 
 
 def new_scratch(d_sets: int) -> Scratch:
@@ -83,7 +86,9 @@ def new_scratch(d_sets: int) -> Scratch:
     sums = aligned_words(rows * _WIDEST_GROUP // 2)
     sums[:] = 0
     tables = aligned_words(rows * stride), aligned_words(rows * stride)
-    return Scratch(*tables, aligned_words(sparse.SCRATCH_WORDS), aligned_words(dense.LOOKUP_WORDS), sums, stride)
+    return Scratch(
+        *tables, aligned_words(sparse.SCRATCH_WORDS), aligned_words(dense.LOOKUP_WORDS), sums, stride, ROW_LIMIT
+    )
 
 
 @kernel
@@ -109,12 +114,13 @@ def sum_products(
             room = first + len(scratch.white) // scratch.stride
             window = first, c_stop if c_stop <= room else symmetry.below[room], d_stop
             for pair in range(walks.a.shape[1]):
-                a, b, found = walks.a[walk, pair], walks.b[walk, pair], 0
+                a, b = walks.a[walk, pair], walks.b[walk, pair]
+                white_sum = black_sum = 0
                 if walks.new_white[walk, pair]:
-                    found |= _fill_table(lanes, white, a, b, window, pointer(scratch.white), scratch)
+                    white_sum = _fill_table(lanes, white, a, b, window, pointer(scratch.white), scratch)
                 if walks.new_black[walk, pair]:
-                    found |= _fill_table(lanes, black, b, a, window, pointer(scratch.black), scratch)
-                if found >> 32:
+                    black_sum = _fill_table(lanes, black, b, a, window, pointer(scratch.black), scratch)
+                if (white_sum if symmetry.white_has_more else black_sum) >= scratch.row_limit:
                     return OVERFLOW, OVERFLOW
                 high, low = _add_products(symmetry, a, b, window, scratch, high, low)
             first = window[1]
@@ -147,7 +153,7 @@ def _fill_table(
     cells: Pointer,
     scratch: Scratch,
 ) -> int:
-    """Fill the rows of one window of c, as far as its limit on d. The sparse way gives the pairs it found."""
+    """Fill the rows of one window of c, as far as its limit on d. Give a bound on a sparse row's sum."""
     c_start, c_stop, d_stop = window
     groups = -(-d_stop // (2 * width(lanes)))
     for row in range(c_stop - c_start):
@@ -167,11 +173,11 @@ def _fill_table(
     starts = sparse.Starts(words, falling, offset(runs, c_start), c_stop - c_start)
     tally = sparse.Tally(cells, scratch.stride, pointer(colour.d_of_columns))
     inward = colour.way == SPARSE_INWARD
-    found = sparse.tally_sparse(
+    row_sum = sparse.tally_sparse(
         lanes, colour.d_squares, colour.d_rows[d_set], inward, starts, tally, pointer(scratch.levels)
     )
     _copy_twins(colour, window, cells, scratch.stride)
-    return found
+    return row_sum
 
 
 @inline

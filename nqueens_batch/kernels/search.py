@@ -1,4 +1,4 @@
-"""The vector search: finish many prefixes at once, with no branch that depends on the data.
+"""The vector search: finish many prefixes at once, with no branch in the inner loop that depends on the data.
 
 state   a partial board as one row sees it: attacked columns and diagonals, and the open squares not yet tried
 path    when listing, a 64-bit key in two vectors: the prefix's number, then 5 bits for each queen since.

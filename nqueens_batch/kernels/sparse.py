@@ -74,19 +74,19 @@ def tally_sparse(
     tally: Tally,
     levels: Pointer,
 ) -> int:
-    """Add one to the tally for each way to finish a placement on these rows, and say how many ways there are."""
+    """Add one to the tally for each way to finish a placement on these rows, and give a bound on any slot's sum."""
     shifts = local_integers(_SHIFTS)
     rows = _order_rows(squares, row_set, inward, shifts)
     if not rows:
         for slot in range(starts.slots):
             tally.cells[slot * tally.stride] += starts.runs[slot + 1] - starts.runs[slot]
         return starts.runs[starts.slots] - starts.runs[0]  # type: ignore[no-any-return]
-    found, slots_in_key = 0, 1 << (32 - 2 * squares.columns)
+    most, slots_in_key = 0, 1 << (32 - 2 * squares.columns)
     for slot in range(0, starts.slots, slots_in_key):
         some = Starts(starts.rising, starts.falling, offset(starts.runs, slot), min(slots_in_key, starts.slots - slot))
         part = Tally(offset(tally.cells, slot * tally.stride), tally.stride, tally.cell_of_columns)
-        found += _search(lanes, squares.columns, shifts, rows, some, part, levels)
-    return found
+        most = max(most, _search(lanes, squares.columns, shifts, rows, some, part, levels))
+    return most
 
 
 @inline

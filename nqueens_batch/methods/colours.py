@@ -59,7 +59,7 @@ class _Solver:
     def __init__(self, lanes: Backend, split: Split, colour_ways: tuple[int, int], store: shelves.Store) -> None:
         self._lanes, self._split, self._ways, self._store = lanes, split, colour_ways, store
         self._colours = white_and_black(split.n, split.k)
-        self._symmetry = products.Symmetry(split.n % 2 == 1, split.below, split.up_to, split.mirrors)
+        self._symmetry = products.Symmetry(split.n % 2 == 1, split.a_is_outer, split.below, split.up_to, split.mirrors)
         self._scratch = products.new_scratch(len(split.odd_sets))
 
     def solve(self, stretch: Stretch) -> int:
@@ -91,7 +91,7 @@ class _Solver:
             kept_columns = range(split.up_to[kept_rows[0]])
         if side.run_length * len(kept_rows) * len(kept_columns) > _KEPT_PLACEMENTS:
             return make(self._lanes, side, np.unique(rows[new == 1]), columns)
-        key = make, self._lanes, split.k, side.squares, outer
+        key = make, self._lanes, split.k, side.name, outer
         return self._store.get(key, lambda: make(self._lanes, side, kept_rows, kept_columns))
 
 

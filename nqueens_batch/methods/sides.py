@@ -16,6 +16,8 @@ from nqueens_batch.methods.splits import splits
 class Side(NamedTuple):
     """One class of squares, with its row and column sets in the split's order."""
 
+    name: str
+    """The parities of its rows and columns, such as `EO`."""
     squares: SquareClass
     row_sets: Sets
     column_sets: Sets
@@ -65,8 +67,14 @@ def white_and_black(n: int, k: int) -> tuple[Sides, Sides]:
         places = np.arange(len(even))
         sources = np.where(c_columns & 1, places, np.minimum(places, split.twins))
         c_queens, d_queens = int(c_rows[0]).bit_count(), int(d_rows[0]).bit_count()
-        c = Side(square_class(n, row_parity, 0), c_rows, np.where(sources == places, c_columns, 0), c_queens)
-        d = Side(square_class(n, 1 - row_parity, 1), d_rows, d_columns, d_queens)
+        c = Side(
+            "EO"[row_parity] + "E",
+            square_class(n, row_parity, 0),
+            c_rows,
+            np.where(sources == places, c_columns, 0),
+            c_queens,
+        )
+        d = Side("OE"[row_parity] + "O", square_class(n, 1 - row_parity, 1), d_rows, d_columns, d_queens)
         return Sides(c, d, d_of, sources, d_reversed)
 
     white = sides(0, even, even, odd, odd, d_of_columns)

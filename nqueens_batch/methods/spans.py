@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from nqueens_batch.kernels import search
 from nqueens_batch.kernels.backends import Backend
 from nqueens_batch.kernels.prefixes import find_prefixes
+from nqueens_batch.methods.tree import is_hopeless
 
 Solutions = NDArray[np.uint8]
 _FIRST_KEYS = 1 << 17
@@ -33,6 +34,8 @@ def slice_number(prefix: Sequence[int], n: int) -> int:
 
 def prefixes_in(masks: Sequence[int], span: range, depth: int, group: int) -> Iterator[Prefixes]:
     """The prefixes of this depth that reach into the span, in order, `group` at a time."""
+    if is_hopeless(masks):
+        return
     n, start = len(masks), span.start
     rows, last = np.array(masks, np.uint32), _digits(span.stop - 1, n, depth)
     while start < span.stop:

@@ -1,15 +1,24 @@
 """How big a board's search tree is, estimated from an even sample of each of its levels."""
 
-from functools import lru_cache
+from collections.abc import Sequence
+from functools import lru_cache, reduce
+from operator import or_
 
 import numpy as np
 
 _SAMPLE = 600
 
 
+def is_hopeless(masks: Sequence[int]) -> bool:
+    """Whether a row or a column has no open square. A search from the top might take years to find that out."""
+    return not all(masks) or reduce(or_, masks).bit_count() < len(masks)
+
+
 @lru_cache(maxsize=64)
 def level_sizes(masks: tuple[int, ...]) -> tuple[float, ...]:
     """About how many prefixes there are of each depth from 0 to n. The last is the number of solutions."""
+    if is_hopeless(masks):
+        return (1.0,) + (0.0,) * len(masks)
     squares = 1 << np.arange(len(masks), dtype=np.int64)
     columns = left = right = np.zeros(1, np.int64)
     sizes, weight = [1.0], 1.0
