@@ -4,7 +4,7 @@ import pytest
 
 from nqueens_batch.kernels import backends
 
-# AVX-512's width and way of packing, with single moves for its one instruction, so that any processor runs it.
+# AVX-512's width and way of packing, with portable code for its one instruction, so that any processor runs it.
 SIXTEEN_LANES = backends.Backend("sixteen", 16, (), None, 1.0)
 
 _LANES = backends.usable() + ([] if backends.AVX512 in backends.usable() else [SIXTEEN_LANES])

@@ -19,7 +19,7 @@ class Backend:
     features: tuple[str, ...]
     """What the code generator must have. An intrinsic that it lacks would abort the process."""
     shuffle: str | None
-    """The LLVM intrinsic that reorders lanes, or None for single moves."""
+    """The LLVM intrinsic that reorders lanes, or None for target-neutral code."""
     pace: float
     """Roughly how long a unit takes, as a multiple of its cost. Only forecasts use this."""
     dense_advantage: float = 1.0
@@ -29,7 +29,7 @@ class Backend:
 AVX512 = Backend("avx512", 16, ("avx512f", "avx512bw"), "llvm.x86.avx512.permvar.si.512", 0.55, 1.4)
 AVX2 = Backend("avx2", 8, ("avx2",), "llvm.x86.avx2.permd", 1.0)
 NEON = Backend("neon", 4, ("neon",), "llvm.aarch64.neon.tbl1.v16i8", 1.5, 1.3)
-PORTABLE = Backend("portable", 4, (), None, 3.0, 1.5)
+PORTABLE = Backend("portable", 4, (), None, 2.3, 1.2)
 BACKENDS = (AVX512, AVX2, NEON, PORTABLE)  # the fastest first
 
 

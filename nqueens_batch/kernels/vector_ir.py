@@ -42,11 +42,7 @@ def packing_order(builder: Any, lanes: Backend, mask: Any) -> Any:
 
 def shuffle(builder: Any, lanes: Backend, vector: Any, order: Any) -> Any:
     if lanes.shuffle is None:
-        moved = vector
-        for lane in map(WORD, range(lanes.width)):
-            source = builder.extract_element(order, lane)
-            moved = builder.insert_element(moved, builder.extract_element(vector, source), lane)
-        return moved
+        return _shuffle_by_slides(builder, lanes, vector, order)
     if lanes == backends.NEON:
         as_bytes = [_as_bytes(builder, vector), _as_bytes(builder, order)]
         return builder.bitcast(_call(builder, lanes.shuffle, as_bytes[0].type, as_bytes), vector.type)
@@ -81,6 +77,16 @@ def ones_by_byte(builder: Any, lanes: Backend, vectors: Sequence[Any]) -> Any:
         ones = _call(builder, f"llvm.ctpop.v{as_bytes.type.count}i8", as_bytes.type, [as_bytes])
         total = builder.add(total, builder.bitcast(ones, vector.type))
     return total
+
+
+def _shuffle_by_slides(builder: Any, lanes: Backend, vector: Any, order: Any) -> Any:
+    """Packing only moves lanes towards the front, so each takes its value from one of a few fixed slides."""
+    packed = vector
+    for distance in range(1, lanes.width):
+        sources = words(lanes)([min(lane + distance, lanes.width - 1) for lane in range(lanes.width)])
+        slid = builder.shuffle_vector(vector, vector, sources)
+        packed = builder.select(builder.icmp_unsigned("==", order, sources), slid, packed)
+    return packed
 
 
 def _table_of_orders(module: Any, lanes: Backend) -> Any:
