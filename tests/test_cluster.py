@@ -227,7 +227,7 @@ def test_a_missing_extra_is_named(pair):
     )
     error = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stderr.splitlines()[-1]
     assert "ResourceError" in error
-    assert "pip install 'nqueens-batch[cluster]'" in error
+    assert "install the extra `cluster`" in error
 
 
 @pytest.mark.parametrize(

@@ -16,12 +16,11 @@ from nqueens_batch.errors import CheckError
 from nqueens_batch.execution import Executor, as_finished
 from nqueens_batch.formats.journal import Journal
 from nqueens_batch.formats.layouts import Layout
-from nqueens_batch.formats.tables import solutions_csv
+from nqueens_batch.formats.tables import PANDAS_UP_TO, solutions_csv
 from nqueens_batch.methods.rows import RowsPlan
 from nqueens_batch.progress import SILENT, Progress
 from nqueens_batch.work import Plan
 
-PANDAS_UP_TO = 13
 _REHEARSAL = Board(5)
 
 

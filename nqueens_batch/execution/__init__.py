@@ -63,7 +63,7 @@ def open_executor(workers: int | None = None, scheduler: Any = None) -> Executor
         from nqueens_batch.execution.cluster import ClusterExecutor
     except ImportError as error:
         raise ResourceError(
-            f"a scheduler needs Dask ({error}); install the extra: pip install 'nqueens-batch[cluster]'"
+            f"a scheduler needs Dask ({error}); install the extra `cluster`, or: pip install distributed"
         ) from error
     return ClusterExecutor(scheduler, patience)
 
