@@ -13,8 +13,8 @@ from nqueens_batch.progress import SILENT, Progress
 from nqueens_batch.work import Plan, Subtotal, overlap
 
 _LONG = 20.0  # the cost from which the time left matters
-_PASSES = 12
-_BLOCKS_PER_PASS = 16
+_PASSES = 10
+_BLOCKS_PER_PASS = 6  # each new block may need its own lists of placements
 
 
 def solve_spans(

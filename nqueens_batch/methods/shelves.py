@@ -1,9 +1,10 @@
 """Make the lists of placements that counting by colour reads, and keep those that will be read again."""
 
+import mmap
 import threading
 import uuid
 from collections import OrderedDict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -18,22 +19,18 @@ from nqueens_batch.methods.line_sets import Sets
 from nqueens_batch.methods.sides import Side
 
 NO_SHELF = Shelf(np.empty(0, np.uint32), np.zeros(1, np.int64), np.zeros(1, np.int64), 0, 0)
-_KEPT_BYTES = 96 * 2**20
+_KEPT_BYTES = 48 * 2**20
 _IN_USE = 4  # shelves by one unit: one for each class
 _LOADED_PAST_THE_END = 16  # words, by the widest vector
-_FOUND_AT_ONCE = 1 << 20
+_FOUND_AT_ONCE = 1 << 17
+_LARGE = 1 << 19  # words
 
 
 def placements(lanes: Backend, side: Side, rows: Sets, columns: range) -> Shelf:
     """A shelf of plain placements, which the sparse way starts from."""
     found, starts = _find(side, rows, columns)
-    return Shelf(
-        found[:, : starts[-1] + _LOADED_PAST_THE_END].ravel(),
-        starts,
-        _places(side, rows),
-        columns.start,
-        len(columns),
-    )
+    fields = _joined([field[: starts[-1] + _LOADED_PAST_THE_END] for field in found])
+    return Shelf(fields, starts, _places(side, rows), columns.start, len(columns))
 
 
 def chunks(lanes: Backend, side: Side, rows: Sets, columns: range) -> Shelf:
@@ -45,7 +42,7 @@ def chunks(lanes: Backend, side: Side, rows: Sets, columns: range) -> Shelf:
         words.append(np.zeros(int(lengths[-1].sum()) * dense.CHUNK_HALVES, np.uint16))
         dense.chunk_placements(lanes, side.squares.columns, found[2], starts, columns.start, len(columns), words[-1])
     padding = np.zeros(sum(map(len, words)) % 2, np.uint16)
-    joined = np.concatenate([*words, padding]).view(np.uint32)
+    joined = _joined([*words, padding])
     return Shelf(joined, np.cumsum(np.concatenate([[0], *lengths])), _places(side, rows), columns.start, len(columns))
 
 
@@ -61,8 +58,20 @@ def layers(lanes: Backend, side: Side, rows: Sets, columns: range) -> Shelf:
         depths.append(-(-np.diff(by_group).max(axis=1) // dense.LAYER_DEPTH))
         words.append(np.zeros(int(depths[-1].sum()) * size, np.uint32))
         dense.slice_placements(lanes, side.squares, found, by_group, np.cumsum(depths[-1]) - depths[-1], words[-1])
-    joined = np.concatenate(words, out=aligned_words(sum(map(len, words))))
-    return Shelf(joined, np.cumsum(np.concatenate([[0], *depths])), _places(side, rows), 0, groups)
+    return Shelf(_joined(words), np.cumsum(np.concatenate([[0], *depths])), _places(side, rows), 0, groups)
+
+
+def _joined(parts: Sequence[NDArray[Any]]) -> NDArray[np.uint32]:
+    words = _new_words(sum(part.nbytes for part in parts) // 4)
+    np.concatenate(parts, out=words.view(parts[0].dtype))
+    return words
+
+
+def _new_words(length: int) -> NDArray[np.uint32]:
+    """Large arrays come straight from the system. The allocator would hoard them, for each thread, once freed."""
+    if length < _LARGE:
+        return aligned_words(length)
+    return np.frombuffer(mmap.mmap(-1, 4 * length, access=mmap.ACCESS_COPY), np.uint32)
 
 
 def _places(side: Side, rows: Sets) -> Sets:
@@ -85,7 +94,7 @@ def _find(side: Side, rows: Sets, columns: range) -> tuple[NDArray[np.uint32], N
     starts = np.empty(len(rows) * len(columns) + 1, np.int64)
     needed = int(2 * side.run_length * len(starts))  # pages that stay unused take no memory
     while True:
-        found = np.empty((3, needed + _LOADED_PAST_THE_END), np.uint32)
+        found = _new_words(3 * (needed + _LOADED_PAST_THE_END)).reshape(3, -1)
         room, needed = needed, find_placements(side.squares, row_sets, column_sets, found, starts)
         if needed <= room:
             return found, starts
