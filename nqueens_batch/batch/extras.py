@@ -1,6 +1,5 @@
 """What is worked out once a size has its count, off the clock: classes, a double-check and an estimate."""
 
-import logging
 from collections.abc import Callable
 
 from nqueens_batch import known
@@ -10,9 +9,7 @@ from nqueens_batch.parallel import Executor
 from nqueens_batch.solve.counting import count_classes
 from nqueens_batch.solve.double_check import DoubleCheck, check_units, check_whole
 from nqueens_batch.solve.subtotals import Subtotals
-from nqueens_batch.support.progress import SILENT, Progress
-
-_LOG = logging.getLogger("nqueens_batch")
+from nqueens_batch.support.progress import LOG, SILENT, Progress
 
 
 def are_due(result: Result, settings: Settings) -> bool:
@@ -37,7 +34,7 @@ def add(
         check = _double_check(result, recount(), settings.by_column, executor, progress)
         record.add_double_check(n, check)
         if check.verdict == "sampled":
-            _LOG.info(f"n = {n}: {check.detail}")
+            LOG.info(f"n = {n}: {check.detail}")
 
 
 def lacks_estimate(result: Result) -> bool:
@@ -50,7 +47,7 @@ def add_estimate(record: Record, n: int, executor: Executor, progress: Progress 
 
     estimate, error = estimate_count(n, 0, executor, progress)
     record.add_estimate(n, estimate, error)
-    _LOG.info(
+    LOG.info(
         f"n = {n}: no count is published; it is held against the estimate {estimate:.4g}, give or take {error:.2g}"
     )
 

@@ -1,6 +1,5 @@
 """The batch job: measure what the settings ask for, add it to the record, and have the writer save that."""
 
-import logging
 import math
 import os
 import time
@@ -20,11 +19,10 @@ from nqueens_batch.kernels.simd import backends
 from nqueens_batch.parallel import Executor, open_executor
 from nqueens_batch.solve import counting
 from nqueens_batch.solve.subtotals import Subtotals
-from nqueens_batch.support.progress import SILENT, Progress
+from nqueens_batch.support.progress import LOG, SILENT, Progress
 from nqueens_batch.support.sizes import format_sizes
 from nqueens_batch.support.wording import duration
 
-_LOG = logging.getLogger("nqueens_batch")
 _WORTH_A_LINE = 1.0  # seconds
 _WORTH_A_FORECAST = 60.0
 
@@ -53,7 +51,7 @@ class Job:
                 self._executor(self._wanted[0].workers)  # a cluster that cannot be reached leaves no folder
             self._begin(has_work=bool(due))
             if kept := set(settings.sizes) - due:
-                _LOG.info(f"kept from before: n = {format_sizes(kept)}")
+                LOG.info(f"kept from before: n = {format_sizes(kept)}")
             try:
                 if due:
                     self._work(in_turn(steps, self.record))
@@ -64,7 +62,7 @@ class Job:
             if writer:
                 writer.save()
         for fault in [*self.record.faults(), *update.omissions(self._wanted, settings, self.record)]:
-            _LOG.warning(fault)
+            LOG.warning(fault)
 
     def _work(self, steps: list[Step]) -> None:
         started = time.perf_counter()
@@ -93,9 +91,9 @@ class Job:
         if self._writer and step.serial > 1:  # a later double-check or merge needs only the first journal
             (self._writer.path / journal_name(step.n, step.kind, step.serial)).unlink(missing_ok=True)
         if measurement.status == "timeout":
-            _LOG.info(f"n = {step.n}: timeout{self._series_note(step)}")
+            LOG.info(f"n = {step.n}: timeout{self._series_note(step)}")
         elif measurement.seconds >= _WORTH_A_LINE:
-            _LOG.info(f"n = {step.n}: {measurement.mode} in {duration(measurement.seconds)}{self._series_note(step)}")
+            LOG.info(f"n = {step.n}: {measurement.mode} in {duration(measurement.seconds)}{self._series_note(step)}")
 
     def _measure(self, step: Step, executor: Executor) -> measure.Measured:
         settings, writer = self._settings, self._writer
@@ -107,7 +105,7 @@ class Job:
         subtotals = self._subtotals(step)
         resumed = any(subtotals)
         if subtotals.cost:
-            _LOG.info(f"n = {step.n}: going on from {subtotals.cost / subtotals.full_cost:.0%}")
+            LOG.info(f"n = {step.n}: going on from {subtotals.cost / subtotals.full_cost:.0%}")
         self._count(subtotals, executor, keep=step.serial == 1)
         return measure.measure_count(step, subtotals, executor.workers, resumed, bool(settings.shard))
 
@@ -160,7 +158,7 @@ class Job:
             cost = counts[key] * subtotals.full_cost - subtotals.cost
             seconds += counting.forecast(cost, first.workers or self._executor(None).workers)
         if seconds >= _WORTH_A_FORECAST:
-            _LOG.info(f"this will take about {duration(seconds)}")
+            LOG.info(f"this will take about {duration(seconds)}")
 
     def _series_note(self, step: Step) -> str:
         settings = self._settings

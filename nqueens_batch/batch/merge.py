@@ -1,6 +1,5 @@
 """Join the shards of a count into one result."""
 
-import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
@@ -21,10 +20,9 @@ from nqueens_batch.methods.plan import Shard
 from nqueens_batch.parallel import open_executor
 from nqueens_batch.solve.double_check import DoubleCheck
 from nqueens_batch.solve.subtotals import Subtotals
+from nqueens_batch.support.progress import LOG
 from nqueens_batch.support.sizes import MAX_SIZE, format_sizes
 from nqueens_batch.support.wording import plural
-
-_LOG = logging.getLogger("nqueens_batch")
 
 
 @dataclass
@@ -74,13 +72,13 @@ def merge_shards(sources: Sequence[Path], out: Path, command: str) -> Writer:
                 extras.add_estimate(record, result.n, executor)
             writer.save()
     if added := {joined.step.n for joined in new}:
-        _LOG.info(f"merged {plural(len(shards), 'shard')}: n = {format_sizes(added)}")
+        LOG.info(f"merged {plural(len(shards), 'shard')}: n = {format_sizes(added)}")
     if kept := set(sizes) - added:
-        _LOG.info(f"kept from before, and confirmed: n = {format_sizes(kept)}")
+        LOG.info(f"kept from before, and confirmed: n = {format_sizes(kept)}")
     if repeated := [str(copy.path) for copies in shards for copy in copies[1:]]:
-        _LOG.info(f"repeated, and counted once: {', '.join(repeated)}")
+        LOG.info(f"repeated, and counted once: {', '.join(repeated)}")
     for fault in record.faults():
-        _LOG.warning(fault)
+        LOG.warning(fault)
     return writer
 
 
@@ -122,7 +120,7 @@ def _sizes(copies: list[_Copy]) -> list[int]:
         raise InputError(f"{copies[0].path} is unfinished, as every shard is; run their commands again")
     others = (n for n in range(1, MAX_SIZE + 1) if n not in sizes)
     if begun := [n for n in others if any(any(copy.path.glob(journal_name(n, None))) for copy in copies)]:
-        _LOG.warning(f"left out, since no shard has finished it: n = {format_sizes(begun)}")
+        LOG.warning(f"left out, since no shard has finished it: n = {format_sizes(begun)}")
     return sizes
 
 

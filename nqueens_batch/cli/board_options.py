@@ -1,6 +1,5 @@
 """The options that describe a board."""
 
-import logging
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -8,10 +7,9 @@ import click
 
 from nqueens_batch.board import Board, Square, square_name
 from nqueens_batch.errors import InputError
+from nqueens_batch.support.progress import LOG
 
 Command = TypeVar("Command", bound=Callable[..., Any])
-
-_LOG = logging.getLogger("nqueens_batch")
 
 
 def _squares_option(flag: str, description: str) -> Callable[[Command], Command]:
@@ -49,7 +47,7 @@ def chosen_board(n: int | None, *parts: Any, **named_parts: Any) -> Board:
     """The described board, with a warning if its given queens rule out every solution."""
     board = described_board(n, *parts, **named_parts)
     if conflict := board.conflict():
-        _LOG.warning("%s, so there is no solution", conflict)
+        LOG.warning("%s, so there is no solution", conflict)
     return board
 
 

@@ -1,6 +1,5 @@
 """The `list` command."""
 
-import logging
 import os
 import stat
 import sys
@@ -14,10 +13,8 @@ from nqueens_batch.cli.board_options import board_options, chosen_board
 from nqueens_batch.cli.destination import destination, file_named
 from nqueens_batch.cli.terminal import TerminalProgress
 from nqueens_batch.formats.layouts import Layout
-from nqueens_batch.support.progress import SILENT
+from nqueens_batch.support.progress import LOG, SILENT
 from nqueens_batch.support.sizes import whole_number
-
-_LOG = logging.getLogger("nqueens_batch")
 
 
 class _ListCommand(options.SizeCommand):
@@ -68,4 +65,4 @@ def command(
     ):
         written = listing.write_chunks(file, layout, chunks)
     if not written and limit != 0 and not board.conflict():  # which has been named already
-        _LOG.info("this board has no solution")
+        LOG.info("this board has no solution")

@@ -1,6 +1,5 @@
 """The `report` command."""
 
-import logging
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -8,11 +7,10 @@ from typing import TYPE_CHECKING
 import click
 
 from nqueens_batch.cli import options
+from nqueens_batch.support.progress import LOG
 
 if TYPE_CHECKING:
     from nqueens_batch.report.content import Report
-
-_LOG = logging.getLogger("nqueens_batch")
 
 
 @click.command("report")
@@ -38,7 +36,7 @@ def command(folder: Path, against: tuple[Path, ...], baseline: str | None) -> in
         page = save_report(report)
     finally:  # the tables are of use also where the folder cannot be written
         _print(report)
-    _LOG.info("wrote %s", page)
+    LOG.info("wrote %s", page)
     return int(report.failed)
 
 
@@ -52,4 +50,4 @@ def _print(report: "Report") -> None:
     encoding = sys.stdout.encoding or "ascii"
     click.echo("\n\n".join(blocks).encode(encoding, "replace").decode(encoding))
     for warning in report.warnings:
-        _LOG.warning("%s", warning)
+        LOG.warning("%s", warning)

@@ -1,6 +1,5 @@
 """The `run` command."""
 
-import logging
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -12,9 +11,9 @@ from nqueens_batch.cli import options
 from nqueens_batch.cli.terminal import TerminalProgress, say
 from nqueens_batch.errors import InputError, ResourceError
 from nqueens_batch.methods.registry import methods
+from nqueens_batch.support.progress import LOG
 from nqueens_batch.support.wording import command_line
 
-_LOG = logging.getLogger("nqueens_batch")
 _DEFAULT_PARENT = Path("results")
 
 
@@ -88,7 +87,7 @@ def command(**given: Any) -> int:
         raise
     status = show_summary(writer)
     if settings.solvers or len(settings.method) > 1 or len(settings.lanes) > 1:
-        _LOG.info(f"to compare the contenders, run: {command_line(['report', str(writer.path)])}")
+        LOG.info(f"to compare the contenders, run: {command_line(['report', str(writer.path)])}")
     return status
 
 

@@ -1,6 +1,5 @@
 """How `run` and `merge` end: the folder's summary as a table that fits the terminal."""
 
-import logging
 import shutil
 from typing import Any
 
@@ -8,11 +7,10 @@ import click
 
 from nqueens_batch.folder.tables import rows_of, tables_of
 from nqueens_batch.folder.writer import Writer
+from nqueens_batch.support.progress import LOG
 from nqueens_batch.support.sizes import format_sizes
 from nqueens_batch.support.table import Table, digits, table_of
 from nqueens_batch.support.wording import duration
-
-_LOG = logging.getLogger("nqueens_batch")
 
 
 def show_summary(writer: Writer) -> int:
@@ -21,12 +19,12 @@ def show_summary(writer: Writer) -> int:
     rows = rows_of(tables_of(record, listed)["summary"])
     click.echo(summary_table(rows).as_text(shutil.get_terminal_size((100, 24)).columns))
     if listed:
-        _LOG.info(f"listed in solutions/: n = {format_sizes(listed)}")
+        LOG.info(f"listed in solutions/: n = {format_sizes(listed)}")
     if record.shard:
-        _LOG.info(f"this is shard {record.shard}; `merge` joins the shards and gives the totals")
+        LOG.info(f"this is shard {record.shard}; `merge` joins the shards and gives the totals")
     elif counted := [row["n"] for row in rows if row["n"] not in listed]:
-        _LOG.info(f"only counted: n = {format_sizes(counted)} (see --list-up-to)")
-    _LOG.info(f"results are in {writer.path}")
+        LOG.info(f"only counted: n = {format_sizes(counted)} (see --list-up-to)")
+    LOG.info(f"results are in {writer.path}")
     return 1 if record.faults() else 0
 
 

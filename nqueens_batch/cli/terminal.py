@@ -7,13 +7,12 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
-from nqueens_batch.support.progress import Progress
+from nqueens_batch.support.progress import LOG, Progress
 from nqueens_batch.support.wording import duration
 
 if TYPE_CHECKING:
     from rich.progress import Progress as Bar
 
-_LOG = logging.getLogger("nqueens_batch")
 _BAR_AFTER = 0.5  # seconds; shorter work ends before a bar could be read
 _FIRST_LINE_AFTER = 10.0
 _LONGEST_PAUSE = 600.0
@@ -31,18 +30,18 @@ class _Remarks(logging.Handler):
 
 
 def show_remarks() -> None:
-    _LOG.addHandler(_Remarks())
-    _LOG.setLevel(logging.INFO)
-    _LOG.propagate = False
+    LOG.addHandler(_Remarks())
+    LOG.setLevel(logging.INFO)
+    LOG.propagate = False
 
 
 def be_quiet() -> None:
     """Leave only warnings and errors."""
-    _LOG.setLevel(logging.WARNING)
+    LOG.setLevel(logging.WARNING)
 
 
 def is_quiet() -> bool:
-    return not _LOG.isEnabledFor(logging.INFO)
+    return not LOG.isEnabledFor(logging.INFO)
 
 
 class TerminalProgress(Progress):

@@ -1,18 +1,17 @@
 """The lock that gives a folder one writer at a time."""
 
 import errno
-import logging
 from contextlib import ExitStack
 from pathlib import Path
 
 from filelock import FileLock, SoftFileLease, Timeout
 
 from nqueens_batch.errors import ResourceError, file_errors
+from nqueens_batch.support.progress import LOG
 
 LOCK, LEASE = ".nqueens-batch.lock", ".nqueens-batch.lease"
 LEASE_SECONDS = 10.0  # all writers must agree on this
 
-_LOG = logging.getLogger("nqueens_batch")
 _NO_LOCKS = (errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP)
 
 
@@ -52,7 +51,7 @@ class FolderLock(ExitStack):
     def _take_lease(self) -> None:
         path = self._folder / LEASE
         if path.exists():
-            _LOG.info(f"waiting up to {1.5 * LEASE_SECONDS:g} s to see whether the run that holds {path} is alive")
+            LOG.info(f"waiting up to {1.5 * LEASE_SECONDS:g} s to see whether the run that holds {path} is alive")
         self._lease = SoftFileLease(path, lease_duration=LEASE_SECONDS, timeout=1.5 * LEASE_SECONDS)
         self.enter_context(self._lease)
 

@@ -1,6 +1,5 @@
 """The unfinished counts and unmerged shards in a folder. Their journals are only read, so a run may be going on."""
 
-import logging
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -11,9 +10,9 @@ from nqueens_batch.folder.journal import Journal, count_in, journal_name
 from nqueens_batch.folder.record import SHARD_FOLDERS, Record
 from nqueens_batch.methods.plan import WHOLE, Shard
 from nqueens_batch.methods.registry import plan_named
+from nqueens_batch.support.progress import LOG
 from nqueens_batch.support.table import printable
 
-_LOG = logging.getLogger("nqueens_batch")
 _ALMOST = 0.999
 
 
@@ -41,7 +40,7 @@ def find_unfinished(folder: Path, record: Record | None) -> list[Begun]:
                     n, name, shard = count_in(file.readline())
                 found.append(_begun(Journal(plan_of(name, n), path, shard)))
         except (NQueensError, OSError, LookupError, ValueError):
-            _LOG.warning("%s", printable(f"{path} is left out of the report: it cannot be read as a journal"))
+            LOG.warning("%s", printable(f"{path} is left out of the report: it cannot be read as a journal"))
     return sorted(one for one in found if one.done < 1 or one.shard != WHOLE)
 
 

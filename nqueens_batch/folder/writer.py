@@ -3,7 +3,6 @@
 run.json is written first, and names the checksum of a file before that file appears.
 """
 
-import logging
 import tempfile
 import time
 from collections.abc import Iterable, Iterator
@@ -29,9 +28,9 @@ from nqueens_batch.support.atomic import (
     write_atomically,
 )
 from nqueens_batch.support.ownership import Owner, checksum, file_checksum, owner
+from nqueens_batch.support.progress import LOG
 from nqueens_batch.support.wording import plural
 
-_LOG = logging.getLogger("nqueens_batch")
 _AT_RISK = 1.0  # seconds of measurements that a kill may lose
 _TABLE_FILES = [f"{name}.csv" for name in SCHEMAS]
 
@@ -99,7 +98,7 @@ class Writer:
         refusals = [refusal for name in stale if (refusal := self._write_table(name, contents[name]))]
         if not is_last:
             for refusal in set(refusals) - self._refusals:
-                _LOG.warning(f"{refusal}. The run goes on")
+                LOG.warning(f"{refusal}. The run goes on")
             self._refusals.update(refusals)
             return
         if refusals:
@@ -149,7 +148,7 @@ class Writer:
         if journal.damaged:
             copy = self._set_aside(journal.path.relative_to(self.path), move=False)
             lines = plural(journal.damaged, "damaged line")
-            _LOG.warning(f"{journal.path} has {lines}; that work is done again, and a copy is kept as {copy}")
+            LOG.warning(f"{journal.path} has {lines}; that work is done again, and a copy is kept as {copy}")
             journal.save()
 
     def drop_journals(self, pattern: str) -> None:
@@ -166,7 +165,7 @@ class Writer:
             if solutions_name(n) in self.record.files and self.holds(solutions_name(n)):
                 self._set_aside(solutions_name(n), move=True)
         if self._aside:
-            _LOG.info(f"the old data is kept in {self._aside}")
+            LOG.info(f"the old data is kept in {self._aside}")
 
     def copy_tables_aside(self) -> None:
         for name in filter(self.holds, (RUN_JSON, *_TABLE_FILES)):
@@ -215,7 +214,7 @@ class Writer:
 
     def _keep_edited(self, name: str) -> None:
         copy = self._set_aside(name, move=name != RUN_JSON)
-        _LOG.warning(f"{self.path / name} was edited; it is written anew, and the edited one is kept as {copy}")
+        LOG.warning(f"{self.path / name} was edited; it is written anew, and the edited one is kept as {copy}")
 
     def _set_aside(self, name: str | Path, move: bool) -> Path:
         if self._aside is None or (self._aside / name).exists():

@@ -6,7 +6,6 @@ settings, the processor and the argument types: a cache file can only ever mean 
 """
 
 import hashlib
-import logging
 import math
 import os
 import re
@@ -28,12 +27,12 @@ from nqueens_batch.errors import ResourceError
 from nqueens_batch.kernels.cache import CheckedCache
 from nqueens_batch.kernels.simd import backends
 from nqueens_batch.support.machine import require_address_space
+from nqueens_batch.support.progress import LOG
 from nqueens_batch.support.waiting import ends_within, in_background
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
-_LOG = logging.getLogger("nqueens_batch")
 _OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
 _LLVM_MEGABYTES = 96  # about twice what the largest kernel takes to compile
 _IDLE_SETTINGS = re.compile("CACHE|THREAD|CUDA")  # these differ between machines and jobs, and change no code
@@ -137,7 +136,7 @@ class _Announcer(event.Listener):  # type: ignore[misc]
     def on_start(self, started: Any) -> None:
         if not _Announcer.announced:
             _Announcer.announced = True
-            _LOG.info("compiling for this processor, which takes a few seconds on first use")
+            LOG.info("compiling for this processor, which takes a few seconds on first use")
 
     def on_end(self, ended: Any) -> None:
         """The end of a compilation needs no remark."""

@@ -1,7 +1,6 @@
 """The ways to name a Dask cluster: an address, a scheduler file, a cluster object or a client. Dask is not needed."""
 
 import json
-import logging
 import os
 import re
 import sys
@@ -11,10 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from nqueens_batch.errors import InputError, InputTypeError, file_errors
+from nqueens_batch.support.progress import LOG
 from nqueens_batch.support.waiting import TICK
 from nqueens_batch.support.wording import duration
 
-_LOG = logging.getLogger("nqueens_batch")
 _ADDRESS = re.compile(r"(?:(?:tcp|tls)://)?(?:[\w.-]+|\[[\w:.%]+\]):(?P<port>[0-9]{1,5})")
 
 
@@ -57,7 +56,7 @@ def address_in(path: Path, patience: float) -> str:
             if path.exists() and path.stat().st_size:
                 break
             if not tick:
-                _LOG.info("waiting up to %s for the scheduler file %s", duration(patience), path)
+                LOG.info("waiting up to %s for the scheduler file %s", duration(patience), path)
             time.sleep(TICK)
         content = path.read_bytes()
     with suppress(ValueError, LookupError, TypeError):

@@ -1,6 +1,5 @@
 """Units on joblib's worker threads. Kernels release the GIL, so threads scale and start at once."""
 
-import logging
 import os
 import threading
 from collections.abc import Callable
@@ -12,13 +11,13 @@ from typing import Any, TypeVar
 from nqueens_batch.errors import ResourceError
 from nqueens_batch.methods.plan import Unit
 from nqueens_batch.parallel.executor import Executor, Outcome, perform
+from nqueens_batch.support.progress import LOG
 from nqueens_batch.support.waiting import TICK, start_thread
 from nqueens_batch.support.wording import plural
 
 Item = TypeVar("Item")
 Request = Callable[[], None]
 
-_LOG = logging.getLogger("nqueens_batch")
 _UNITS_PER_WORKER = 4
 _INLINE_COST = 2e-4  # handing a unit this short to a thread would take about as long as solving it
 _START_WITHIN = 10.0  # seconds; Python waits for ever for a thread that ran out of memory as it began
@@ -48,7 +47,7 @@ def _granted(workers: int) -> int:
     from joblib.parallel import ThreadingBackend
 
     if (granted := int(ThreadingBackend().effective_n_jobs(workers))) < workers:
-        _LOG.warning("joblib is in serial mode, so one thread does the work of %d", workers)
+        LOG.warning("joblib is in serial mode, so one thread does the work of %d", workers)
     return granted
 
 

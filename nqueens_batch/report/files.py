@@ -3,7 +3,6 @@
 comparison.csv has no room for a seal, so the page holds its checksum.
 """
 
-import logging
 import re
 import struct
 import zlib
@@ -14,12 +13,12 @@ from pathlib import Path
 from nqueens_batch.errors import InputFileError, file_errors
 from nqueens_batch.support.atomic import write_atomically
 from nqueens_batch.support.ownership import Owner, checksum, owner
+from nqueens_batch.support.progress import LOG
 
 PAGE = "report.html"
 PLOTS = "plots"
 COMPARISON = "comparison.csv"
 
-_LOG = logging.getLogger("nqueens_batch")
 _LABEL = b"written by nqueens-batch report, sha256 "
 _SEAL = re.compile(_LABEL + rb"([0-9a-f]{64})")
 _LISTING = re.compile(rb"<!-- plots: ([a-z0-9. -]*) -->")
@@ -87,4 +86,4 @@ def _keep_edited(path: Path) -> None:
     copies = (path.with_stem(f"{path.stem}.edited-{number}") for number in count(1))
     copy = next(copy for copy in copies if not copy.exists())
     path.rename(copy)
-    _LOG.warning("%s was edited; that version is kept as %s", path, copy.name)
+    LOG.warning("%s was edited; that version is kept as %s", path, copy.name)

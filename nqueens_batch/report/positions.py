@@ -1,6 +1,5 @@
 """Where queens stand, from one of a run's solution files."""
 
-import logging
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,11 +10,11 @@ from numpy.typing import NDArray
 
 from nqueens_batch.folder.reader import Run
 from nqueens_batch.folder.tables import rows_of
+from nqueens_batch.support.progress import LOG
 from nqueens_batch.support.source import open_text
 from nqueens_batch.support.table import printable
 from nqueens_batch.support.text import DELIMITERS
 
-_LOG = logging.getLogger("nqueens_batch")
 _QUICK_TO_READ = 400_000  # solutions
 _EXAMPLES = 4
 _BLOCK = 65_536
@@ -44,7 +43,7 @@ def find_positions(run: Run) -> Positions | None:
             if path.is_file():
                 return _tally(path, row["n"], row["solutions"])
         except (OSError, RuntimeError, ValueError) as error:  # a loop of links is a RuntimeError
-            _LOG.warning("%s", printable(f"{row['solutions_file']} is left out of the report: {error}"))
+            LOG.warning("%s", printable(f"{row['solutions_file']} is left out of the report: {error}"))
     return None
 
 

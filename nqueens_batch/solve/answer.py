@@ -1,6 +1,5 @@
 """One board's count, from the question to the judged answer, for `count` in Python and on the command line."""
 
-import logging
 from typing import Any, NamedTuple
 
 from nqueens_batch import known
@@ -12,10 +11,9 @@ from nqueens_batch.parallel import open_executor
 from nqueens_batch.solve import counting
 from nqueens_batch.solve.double_check import check_whole
 from nqueens_batch.solve.subtotals import Subtotals
-from nqueens_batch.support.progress import SILENT, Progress
+from nqueens_batch.support.progress import LOG, SILENT, Progress
 from nqueens_batch.support.wording import duration
 
-_LOG = logging.getLogger("nqueens_batch")
 _WORTH_A_FORECAST = 120  # seconds
 
 
@@ -44,13 +42,13 @@ def count_board(
         if (seconds := counting.forecast(plan.cost(plan.whole), executor.workers)) > _WORTH_A_FORECAST:
             command = f"nqueens-batch run {board.n}{' --by-column' * by_column} --out DIR"
             resumable = f"; `{command}` could be stopped and resumed" * board.is_empty
-            _LOG.info(f"this will take about {duration(seconds)}{resumable}")
+            LOG.info(f"this will take about {duration(seconds)}{resumable}")
         subtotals = counting.count(Subtotals(plan), executor, progress)
         if double_check:
             check = check_whole(subtotals, executor, progress, by_column)
             if check.verdict == "failed":
                 raise CheckError(check.detail)
-            _LOG.info(check.detail)
+            LOG.info(check.detail)
         total = subtotals.total
         classes = counting.count_classes(board.n, total, executor, progress) if fundamental else None
     number = total if classes is None else classes

@@ -1,6 +1,5 @@
 """Units of the thinned search, on which samples, puzzles and estimates rest. Its words are in the kernel's glossary."""
 
-import logging
 import secrets
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -14,12 +13,12 @@ import numpy as np
 from nqueens_batch.errors import InputError
 from nqueens_batch.kernels.sampling.thinned import WHOLE, Integers, run_trials
 from nqueens_batch.methods.rows.spans import Solutions
+from nqueens_batch.support.progress import LOG
 from nqueens_batch.support.sizes import whole_number
 
 Key = tuple[int | str, ...]
 """Names a stream of random numbers: a seed, then the purpose and the number of the unit that draws them."""
 
-_LOG = logging.getLogger("nqueens_batch")
 _SURVEY_TRIALS = 1024
 _MOST_NODES = 1 << 30  # in one unit, which a survey that missed a rare, vast branch could make endless
 
@@ -30,7 +29,7 @@ def seeded(seed: Any) -> Iterator[int]:
     chosen = secrets.randbits(32) if seed is None else whole_number(seed, "seed", 0)
     yield chosen
     if seed is None:
-        _LOG.info(f"seed {chosen}")
+        LOG.info(f"seed {chosen}")
 
 
 def generator(key: Key) -> np.random.Generator:

@@ -1,7 +1,10 @@
-"""How jobs tell a caller how far they are. Remarks go to the logger `nqueens_batch`; only the CLI prints."""
+"""How jobs speak to their caller: remarks go to `LOG`, and progress to a watcher. Only the command line prints."""
 
+import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+
+LOG = logging.getLogger("nqueens_batch")
 
 
 class Progress:

@@ -1,7 +1,6 @@
 """Boards in JSON: PyCSP3's `{"n": 8, "blocks": [...]}`, or a grid as a list of rows."""
 
 import json
-import logging
 import re
 from collections.abc import Iterable
 from itertools import accumulate
@@ -10,9 +9,9 @@ from typing import Any
 from nqueens_batch.errors import InputError
 from nqueens_batch.formats.boards.instance import LISTS, Instance, Pair
 from nqueens_batch.formats.notation import MAX_NESTING, NotationError, grid_row, require_square
+from nqueens_batch.support.progress import LOG
 from nqueens_batch.support.text import quoted
 
-_LOG = logging.getLogger("nqueens_batch")
 _START = re.compile(r"""^[ \t]*+(?=\{\s*+["'/}]|\[\s*+\[|\[\s*+["'][^"'\n]{2}|\["\w"\])""", re.M)
 _STRING = r'"(?:[^"\\\n]|\\.)*+"?'
 _LENIENCIES = re.compile(rf"({_STRING})|'([^'\"\n]*+)'|//.*|,(?=\s*+[\]}}])")
@@ -31,7 +30,7 @@ def read(text: str, name: str) -> Instance | None:
     try:
         document = json.loads(body, object_pairs_hook=_object)
         if title.strip():
-            _LOG.info("%s: took %s for a title", name, quoted(title))
+            LOG.info("%s: took %s for a title", name, quoted(title))
         return _from_object(document, name) if isinstance(document, dict) else from_rows(document)
     except json.JSONDecodeError as error:
         if body.lstrip().startswith("[") and '"' not in body:
@@ -67,7 +66,7 @@ def _from_object(document: dict[str, Any], name: str) -> Instance:
             'expected "n" with "blocks", "queens" or "diags", or a "grid"' + (f", but found {unused}" if unused else "")
         )
     if unused:
-        _LOG.warning("%s: not part of the board: %s", name, unused)
+        LOG.warning("%s: not part of the board: %s", name, unused)
     if grid:
         return from_rows(document[grid])
     return Instance(_whole(document["n"], "n"), {key: _pairs(document[key], key) for key in used})

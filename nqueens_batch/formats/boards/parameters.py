@@ -1,14 +1,13 @@
 """Parameter files of CSPLib and MiniZinc: `letting n = 8` or `n = 8;`, and lists such as `init` or `blocks`."""
 
-import logging
 import re
 
 from nqueens_batch.errors import InputError
 from nqueens_batch.formats.boards.instance import BLOCK_LISTS, LISTS, Instance, Pair
 from nqueens_batch.formats.notation import grid_row, is_decoration
+from nqueens_batch.support.progress import LOG
 from nqueens_batch.support.text import quoted
 
-_LOG = logging.getLogger("nqueens_batch")
 _COMMENT = re.compile(
     r"(?:[$%#]|//|^[ \t]*+language\b).*|/\*(?s:.*?)(?:\*/|\Z)|\bint\s*+:|;\s*+int\([0-9. ]*+\)", re.I | re.M
 )
@@ -33,7 +32,7 @@ def read(text: str, name: str) -> Instance | None:
     if title := code[: statements[0].start()].strip():
         if "[" in title:
             raise InputError(f"{name}: cannot read {quoted(title)}; write `letting blocks = [[1, 2], ...]`")
-        _LOG.info("%s: took %s for a title", name, quoted(title))
+        LOG.info("%s: took %s for a title", name, quoted(title))
     values = {}
     for statement, end in zip(statements, [*(s.start() for s in statements[1:]), len(code)], strict=True):
         key, line = statement[1].lower(), code.count("\n", 0, statement.start(1)) + 1

@@ -1,7 +1,5 @@
 """Boards that are drawn: a grid of characters, or a position in FEN."""
 
-import logging
-
 from nqueens_batch.errors import InputError
 from nqueens_batch.formats.boards.instance import Instance
 from nqueens_batch.formats.notation import (
@@ -13,10 +11,10 @@ from nqueens_batch.formats.notation import (
     require_square,
     stray_mark,
 )
+from nqueens_batch.support.progress import LOG
 from nqueens_batch.support.text import quoted
 from nqueens_batch.support.wording import plural
 
-_LOG = logging.getLogger("nqueens_batch")
 _LEGEND = "write Q for a queen, . for an empty square and X for a blocked one"
 
 
@@ -37,7 +35,7 @@ def read(text: str, name: str) -> Instance:
         _require_square_grid(grid, others, name)
     if others:
         first = quoted(next(iter(others.values())))
-        _LOG.info("%s: passed over %s of text, from %s", name, plural(len(others), "line"), first)
+        LOG.info("%s: passed over %s of text, from %s", name, plural(len(others), "line"), first)
     return Instance.drawn(next(iter(positions.values()), list(grid.values())))
 
 
@@ -62,7 +60,7 @@ def _grid(lines: dict[int, str], name: str) -> dict[int, GridRow]:
         certain = {number: row for number, row in certain.items() if lines[number].strip() != "#"}
     filled = {number: row for number, row in every.items() if number in certain or row.width == widest}
     if len(certain) < widest < len(filled) and _ends_in_spare_rows(lines, list(filled), certain, widest):
-        _LOG.warning("%s: the board is %d wide, so the empty rows below row %d are left out", name, widest, widest)
+        LOG.warning("%s: the board is %d wide, so the empty rows below row %d are left out", name, widest, widest)
         return dict(list(filled.items())[:widest])
     return filled if len(certain) < widest == len(filled) else certain
 

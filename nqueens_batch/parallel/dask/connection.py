@@ -14,12 +14,12 @@ from tornado.ioloop import IOLoop
 
 from nqueens_batch.errors import InputError, ResourceError
 from nqueens_batch.parallel.schedulers import scheduler_name
+from nqueens_batch.support.progress import LOG
 from nqueens_batch.support.waiting import TICK, ends_within, in_background
 from nqueens_batch.support.wording import duration, first_line
 
 Result = TypeVar("Result")
 
-_LOG = logging.getLogger("nqueens_batch")
 _NOISY_LIBRARIES = ("asyncio", "distributed", "tornado")
 _REMARK_AFTER = 2.0  # seconds, like the next two
 _CLOSE_WITHIN = 0.4
@@ -96,7 +96,7 @@ class Connection:
 
     def _note_threads(self, census: dict[str, int]) -> None:
         if not census and self.threads != 0:
-            _LOG.warning("the cluster has no workers; waiting up to %s for one", duration(self._patience))
+            LOG.warning("the cluster has no workers; waiting up to %s for one", duration(self._patience))
         self.threads, self._census, self._census_due = sum(census.values()), None, time.monotonic() + _CENSUS_EVERY
 
     def _connect(self, scheduler: Any) -> Client:
@@ -107,7 +107,7 @@ class Connection:
                 lambda: Client(scheduler, set_as_default=False, timeout=_BUSY_FACTOR * self._patience)
             )
             if not ends_within(own, min(self._patience, _REMARK_AFTER)) and self._patience > _REMARK_AFTER:
-                _LOG.info("waiting up to %s for the scheduler at %s", duration(self._patience), self._address)
+                LOG.info("waiting up to %s for the scheduler at %s", duration(self._patience), self._address)
                 ends_within(own, self._patience - _REMARK_AFTER)
         error = own.exception() if own.done() else TimeoutError(f"no answer in {duration(self._patience)}")
         if error is None:
