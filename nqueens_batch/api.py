@@ -79,8 +79,6 @@ def iter_solutions(
     check_scheduler(scheduler, workers)
 
     def stream() -> Generator[NDArray[np.uint8]]:
-        if sampling.spares_a_listing(board):
-            return
         with (
             open_executor(workers, scheduler) as executor,
             closing(listing.list_solutions(board, executor, limit=limit, fundamental=fundamental)) as chunks,

@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from typing import BinaryIO, NamedTuple
 
 import numpy as np
@@ -21,6 +22,7 @@ from nqueens_batch.kernels.simd import backends
 from nqueens_batch.methods.plan import Column
 from nqueens_batch.parallel import Executor
 from nqueens_batch.solve import listing
+from nqueens_batch.solve.list_units import Chunk
 from nqueens_batch.solve.subtotals import Subtotals
 from nqueens_batch.support.progress import SILENT, Progress
 from nqueens_batch.support.timer import Timer
@@ -42,7 +44,7 @@ def warm_up(steps: Sequence[Step], executor: Executor, timeout: float | None) ->
         with backends.using(step.backend):
             executor.prepare(step.plan().warm_up)
             if step.kind.mode == "listed":
-                executor.prepare(listing.warm_up)
+                executor.prepare(partial(listing.warm_up, max(one.n for one in steps if one.kind == step.kind)))
                 measure_listing(replace(step, n=_REHEARSED), io.BytesIO(), 0, executor, SILENT)
 
 
@@ -105,7 +107,7 @@ class _Meter:
         self.found, self.searching = [0] * n, [0.0] * n
         self.writing = self.cpu_seconds = 0.0
 
-    def watch(self, chunks: Iterable[listing.Chunk]) -> Iterator[listing.Chunk]:
+    def watch(self, chunks: Iterable[Chunk]) -> Iterator[Chunk]:
         for chunk in chunks:
             self.found[chunk.first_column] += len(chunk.solutions)
             self.searching[chunk.first_column] += chunk.search_seconds

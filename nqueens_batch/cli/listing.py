@@ -49,7 +49,7 @@ def command(
         whole_number(limit, "--limit", 0)
 
     from nqueens_batch.parallel import open_executor
-    from nqueens_batch.solve import listing, sampling
+    from nqueens_batch.solve import listing
 
     layout = Layout(form, board.n, base)
     size = layout.size(listing.expected_solutions(board, limit, fundamental))
@@ -57,10 +57,9 @@ def command(
     # Unless it goes to a file, the list may reach the terminal, where a bar would garble it.
     is_shown = path is None and sys.stderr.isatty() and not stat.S_ISREG(os.fstat(sys.stdout.fileno()).st_mode)
     progress = SILENT if is_shown else TerminalProgress()
-    most = 0 if sampling.spares_a_listing(board) else limit
     with (
         open_executor(workers, scheduler) as executor,
-        closing(listing.list_solutions(board, executor, progress, layout, most, fundamental)) as chunks,
+        closing(listing.list_solutions(board, executor, progress, layout, limit, fundamental)) as chunks,
         destination(path, size, "the listing", "give --limit, or use count") as file,
     ):
         written = listing.write_chunks(file, layout, chunks)

@@ -6,9 +6,6 @@ from itertools import product
 from operator import and_
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
 from nqueens_batch.board import Board, reverse_bits
 
 Masks = tuple[int, ...]
@@ -25,11 +22,6 @@ class View(NamedTuple):
     def of(self, masks: Masks) -> Masks:
         rows = (transpose(masks) if self.transposed else masks)[:: -1 if self.upside_down else 1]
         return tuple(reverse_bits(mask, len(rows)) for mask in rows) if self.mirrored else rows
-
-    def undo(self, solutions: NDArray[np.uint8]) -> NDArray[np.uint8]:
-        """The board's own solutions, from those found in this view."""
-        rows = (solutions.shape[1] - 1 - solutions if self.mirrored else solutions)[:, :: -1 if self.upside_down else 1]
-        return rows.argsort().astype(np.uint8) if self.transposed else rows
 
 
 VIEWS = [View(*choice) for choice in product((False, True), repeat=3)]

@@ -3,7 +3,7 @@
 import itertools
 import sys
 from collections.abc import Generator, Iterable, Iterator
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import dataclass, replace
 from typing import Any, SupportsIndex
 
@@ -14,9 +14,8 @@ from nqueens_batch.board import Board, as_board
 from nqueens_batch.errors import InputError, TooLargeError
 from nqueens_batch.kernels.sampling.swaps import try_swaps
 from nqueens_batch.methods.rows.spans import Solutions
-from nqueens_batch.methods.rows.tree import level_sizes
 from nqueens_batch.parallel import Executor, merge_in_order
-from nqueens_batch.solve.trials import Key, Part, Trials, chance, generator, survey
+from nqueens_batch.solve.trials import QUICK_SEARCH, Key, Part, Trials, chance, generator, survey
 from nqueens_batch.support.memory import require_memory
 from nqueens_batch.support.progress import SILENT, Progress
 from nqueens_batch.support.sizes import MAX_SAMPLE_SIZE, MAX_SIZE, check_size, whole_number
@@ -25,9 +24,7 @@ from nqueens_batch.support.wording import plural
 Samples = NDArray[np.unsignedinteger[Any]]
 
 # Work is measured in nodes and never in seconds, so that every machine makes the same choices.
-_QUICK = 50_000_000  # a search of this size is simply made
 _PART = 4e6
-_LONG_LISTING = 1e9  # nodes of the search by rows
 _PILOT_LEAST, _PILOT_MOST = 1e7, 3e9
 _FRUITFUL_WANTED, _FRUITFUL_NEEDED = 200, 8  # trials of a pilot that find a solution
 _HEADROOM = 8  # over the most solutions that one of them found
@@ -70,14 +67,6 @@ def check_count(count: Any, name: str = "count") -> int:
     return number
 
 
-def spares_a_listing(board: Board) -> bool:
-    """Whether a short search shows that there is no solution, which a listing could take years to find out."""
-    if not board.is_empty and sum(level_sizes(board.masks)) > _LONG_LISTING:
-        with suppress(InputError):  # the search was not short
-            return not len(Part(board.masks, room=1).solve(_QUICK).solutions)
-    return False
-
-
 def by_rank(
     board: Board, count: int, key: Key, executor: Executor, distinct: bool = False, progress: Progress = SILENT
 ) -> Solutions:
@@ -117,7 +106,7 @@ def by_trials(masks: tuple[int, ...], bound: int, key: Key, executor: Executor) 
 def _pilot_bound(masks: tuple[int, ...], count: int, executor: Executor, progress: Progress = SILENT) -> int | None:
     """Far more solutions than a trial finds. None means that the whole search is the quicker way to `count` samples."""
     shares, sizes = survey(masks)
-    if sum(sizes) <= _QUICK:
+    if sum(sizes) <= QUICK_SEARCH:
         return None
     nodes = trials = fruitful = found = most = 0
     units = (Trials(masks, shares, ("pilot", index)) for index in itertools.count())

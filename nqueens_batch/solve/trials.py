@@ -2,10 +2,10 @@
 
 import secrets
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import lru_cache
-from math import prod
+from math import inf, prod
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,6 +19,7 @@ from nqueens_batch.support.sizes import whole_number
 Key = tuple[int | str, ...]
 """Names a stream of random numbers: a seed, then the purpose and the number of the unit that draws them."""
 
+QUICK_SEARCH = 50_000_000  # nodes; a search of this size is simply made
 _SURVEY_TRIALS = 1024
 _MOST_NODES = 1 << 30  # in one unit, which a survey that missed a rare, vast branch could make endless
 
@@ -80,11 +81,20 @@ class Part:
     room: int = 0
     cost = 1.0
 
-    def solve(self, most_nodes: int | None = None) -> Finds:
+    def solve(self, most_nodes: float = inf) -> Finds:
         shares, phases = [WHOLE] * len(self.masks), np.zeros((1, len(self.masks)), np.int64)
         shares[self.depth] = WHOLE // self.parts
         phases[0, self.depth] = self.index * shares[self.depth]
-        return _search(self.masks, shares, phases, self.room, most_nodes or _MOST_NODES)
+        return _search(self.masks, shares, phases, self.room, int(min(most_nodes, _MOST_NODES)))
+
+
+def all_solutions(masks: tuple[int, ...], room: int, most_nodes: float) -> Solutions | None:
+    """The board's solutions in order, unless they fill the room, or take more nodes than these or a quick search."""
+    with suppress(InputError):  # it gave up
+        solutions = Part(masks, room=room).solve(min(most_nodes, QUICK_SEARCH)).solutions
+        if len(solutions) < room:
+            return solutions[np.lexsort(solutions.T[::-1])]
+    return None
 
 
 class Survey(NamedTuple):

@@ -53,7 +53,7 @@ class Search:
         from nqueens_batch.parallel import open_executor
         from nqueens_batch.solve import listing
 
-        listing.warm_up()
+        listing.warm_up(board.n)
         started, total = time.monotonic(), 0
         wants_total = not board.is_empty and most > 0
         with (

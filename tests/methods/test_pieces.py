@@ -14,7 +14,7 @@ from nqueens_batch.methods.masks import VIEWS, board_of, tighten
 from nqueens_batch.methods.registry import make_plan
 from nqueens_batch.methods.rows import pieces
 from nqueens_batch.methods.rows.plan import search_cost
-from nqueens_batch.solve import listing
+from nqueens_batch.solve import list_units
 from nqueens_batch.solve.answer import count_board
 
 
@@ -67,56 +67,48 @@ def test_a_long_count_is_dealt_in_whole_prefixes():
 
 @pytest.fixture
 def always_cut(monkeypatch):
-    """Small boards are cut, turned and sorted as only large ones would be."""
+    """Small boards are cut and turned as only large ones would be."""
     monkeypatch.setattr(pieces, "_WORTH_TURNING", 0)
     monkeypatch.setattr(pieces, "_WORTH_CUTTING", 0)
-    monkeypatch.setattr(listing, "_quicker_pieces", lambda board, _: pieces.cut_into_pieces(tighten(board.masks), 6))
     yield
     pieces.cut_into_pieces.cache_clear()
 
 
 @pytest.mark.parametrize("seed", range(24))
-def test_pieces_count_and_list_what_the_naive_solver_finds(always_cut, seed):
+def test_pieces_count_what_the_naive_solver_finds(always_cut, seed):
     board = seeded_board(seed, 9)
     expected = naive.solutions(board.n, board.queens, board.blocked)
-    assert list(map(tuple, nq.solutions(board).tolist())) == expected
     assert nq.count(board, method="rows") == len(expected)
     columns = [sum(found[0] == column for found in expected) for column in range(board.n)]
     assert count_board(board, "rows", by_column=True).by_column == columns
 
 
-def test_a_listing_too_long_to_sort_is_searched_in_order(always_cut, monkeypatch):
-    monkeypatch.setattr(listing, "_SORTED_BYTES", 40)
-    assert list(map(tuple, nq.solutions(nq.Board(8, blocked=[(7, 0)])).tolist())) == naive.solutions(8, (), [(7, 0)])
-
-
 def test_a_board_that_is_tight_at_the_bottom_is_listed_in_order():
     """From the top down, this search would take hours."""
     draw, solution = random.Random(2), [*range(1, 24, 2), *range(0, 24, 2)]
-    board = with_rows(24, {row: [solution[row], *draw.sample(range(24), 3)] for row in range(12, 24)})
-    assert listing._quicker_pieces(board, None)
+    board = with_rows(24, {row: [solution[row], *draw.sample(range(24), 2)] for row in range(12, 24)})
     found, upside_down = nq.solutions(board).tolist(), nq.solutions(board_of(board.masks[::-1]))
     assert found == sorted(np.fliplr(upside_down).tolist())
     assert solution in found
 
 
-@pytest.mark.parametrize("files", [(0, 2), (0, 2, 4)])
+@pytest.mark.parametrize("files", [(0, 2), (0, 2, 4), (3, 4, 5, 6, 8)])
 def test_the_first_solution_is_found_though_early_queens_can_take_the_last_rows_files(files):
     """The search alone would spend days under the first such queens."""
-    board = with_rows(24, {22: files, 23: files})
+    board = with_rows(24, dict.fromkeys(range(19 if len(files) == 5 else 22, 24), files))
     [first] = nq.solutions(board, limit=1).tolist()
     assert nq.count(nq.Board(24, enumerate(first), board.blocked)) == 1
 
 
+@pytest.mark.parametrize(("room", "nodes"), [(2, 1e15), (50, 1e15), (50, 3e7), (50, 0)])
 @pytest.mark.parametrize("seed", range(8))
-def test_skipping_hopeless_prefixes_loses_no_solution(monkeypatch, seed):
-    monkeypatch.setattr(listing, "_MOST_GROWTH", 1)
-    monkeypatch.setattr(listing, "_UNIT_COST", 2e-8)
-    monkeypatch.setattr(listing, "_QUICKLY_SEARCHED", 0)
-    draw = random.Random(seed)
-    files = (1, 4, 7) if seed % 2 else draw.sample(range(9), 3)
-    board = with_rows(9, dict.fromkeys(draw.sample(range(3, 9), 2), files))
-    assert list(map(tuple, nq.solutions(board).tolist())) == naive.solutions(9, (), board.blocked)
+def test_a_listing_is_the_same_however_the_two_searches_share_it(monkeypatch, seed, room, nodes):
+    monkeypatch.setattr(list_units, "_SHORT_SEARCH", 1e-7)
+    monkeypatch.setattr(list_units, "_LEAST_ROOM", room)
+    monkeypatch.setattr(list_units, "_NODES_PER_COST", nodes)
+    board = seeded_board(seed, 8) if seed else nq.Board(8)
+    assert list(map(tuple, nq.solutions(board).tolist())) == naive.solutions(board.n, board.queens, board.blocked)
+    assert len(nq.solutions(7, fundamental=True)) == 6
 
 
 def test_colours_equals_rows_on_public_instances():

@@ -46,7 +46,7 @@ def test_samples_in_a_row_are_independent():
 
 def test_a_large_board_follows_the_counts_by_first_column():
     board = nq.Board(19, [(9, 4), (12, 12)], [(0, 0), (1, 9), (16, 2)])
-    assert sum(survey(board.masks).sizes) > sampling._QUICK
+    assert sum(survey(board.masks).sizes) > sampling.QUICK_SEARCH
     counts = nq.count_by(board, "first_column")["solutions"].to_dict()
     assert uniformity.p_value(nq.sample(board, 800, seed=3)[:, 0].tolist(), counts) > 0.001
 
@@ -120,15 +120,9 @@ def test_a_unit_that_outgrows_its_survey_gives_up(monkeypatch):
 )
 def test_a_board_that_fails_only_in_its_last_rows(blocked):
     board = nq.Board(32, blocked=blocked)
-    assert sampling.spares_a_listing(board) and nq.solutions(board).shape == (0, 32)
+    assert nq.solutions(board).shape == (0, 32)
     with pytest.raises(nq.InputError, match="this board has no solution"):
         nq.sample(board)
-
-
-def test_only_a_finished_search_spares_a_listing(monkeypatch):
-    assert not sampling.spares_a_listing(LARGE)
-    monkeypatch.setattr(sampling, "_QUICK", 10)
-    assert not sampling.spares_a_listing(LARGE)
 
 
 @pytest.mark.parametrize(

@@ -47,7 +47,7 @@ def cut_into_pieces(masks: Masks, most: int = _MOST_PIECES) -> list[Piece]:
     pieces, final = [whole], list[Piece]()
     while pieces and len(pieces) + len(final) < most and (dearest := max(pieces)).cost > _WORTH_CUTTING:
         pieces.remove(dearest)
-        if squares := tightest_line(dearest.masks):
+        if squares := _tightest_line(dearest.masks):
             pieces += map(_piece, filter(all, (with_queen(dearest.masks, *square) for square in squares)))
         else:
             final.append(dearest)
@@ -59,7 +59,7 @@ def _piece(masks: Masks) -> Piece:
     return min(Piece(search_cost(seen := view.of(masks)) / (1 + has_mirror(seen)), masks, view) for view in views)
 
 
-def tightest_line(masks: Masks) -> list[tuple[int, int]]:
+def _tightest_line(masks: Masks) -> list[tuple[int, int]]:
     """The open squares of the row or column that has the fewest but one, if those are at most a third."""
     rows = [[(row, column) for column in members(mask)] for row, mask in enumerate(masks)]
     columns = [[(row, column) for row in members(mask)] for column, mask in enumerate(transpose(masks))]

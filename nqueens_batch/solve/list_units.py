@@ -1,0 +1,128 @@
+"""The units of a listing. Each gives some consecutive solutions, and their text."""
+
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nqueens_batch.formats.layouts import Layout
+from nqueens_batch.kernels.rows.search import LISTED_ROWS
+from nqueens_batch.kernels.simd import backends
+from nqueens_batch.methods.masks import Masks, board_of, members, with_queen
+from nqueens_batch.methods.rows import spans, symmetry
+from nqueens_batch.methods.rows.plan import RowsPlan, search_cost
+from nqueens_batch.methods.rows.spans import Solutions
+from nqueens_batch.methods.rows.tree import level_sizes
+from nqueens_batch.solve.trials import all_solutions
+
+_UNIT_COST = 0.003  # at most some 50,000 solutions, so that a window of units is a few megabytes a worker
+_SCALAR_COST = 7e-9  # of a prefix
+_SHORT_SEARCH = 0.3  # a cost
+_NODES_PER_COST = 1e6  # so a try takes at most about a twentieth of the time that it may save
+_LEAST_ROOM, _MOST_ROOM = 32, 50_000
+_NO_TEXT = np.empty(0, np.uint8)
+
+
+@dataclass(frozen=True)
+class Chunk:
+    """Consecutive solutions with one first column, perhaps none, and the time that a worker spent on them."""
+
+    solutions: Solutions
+    first_column: int
+    text: NDArray[np.uint8]
+    search_seconds: float
+    encode_seconds: float
+    cpu_seconds: float = 0.0
+
+
+@dataclass(frozen=True)
+class Form:
+    """What a listing wants of its units: text in a layout, if any, and whether only the least of each class."""
+
+    layout: Layout | None
+    fundamental: bool = False
+
+
+@dataclass(frozen=True)
+class ListUnit(ABC):
+    first_column: int
+    cost: float
+    form: Form
+
+    @abstractmethod
+    def find(self) -> Solutions: ...
+
+    def solve(self) -> Chunk:
+        started = time.perf_counter()
+        solutions = symmetry.least_of_their_classes(self.find()) if self.form.fundamental else self.find()
+        found = time.perf_counter()
+        text = self.form.layout.encode(solutions) if self.form.layout else _NO_TEXT
+        return Chunk(solutions, self.first_column, text, found - started, time.perf_counter() - found)
+
+
+@dataclass(frozen=True)
+class SearchUnit(ListUnit):
+    masks: Masks
+    span: range
+
+    def find(self) -> Solutions:
+        return spans.list_span(backends.chosen(), self.masks, self.span)
+
+
+@dataclass(frozen=True)
+class FoundUnit(ListUnit):
+    solutions: Solutions
+
+    def find(self) -> Solutions:
+        return self.solutions
+
+
+@dataclass(frozen=True)
+class MirrorUnit(FoundUnit):
+    def find(self) -> Solutions:
+        """Mirroring turns the order round."""
+        n = self.solutions.shape[1]
+        backwards = self.solutions.view(f"V{n}")[::-1].copy().view(np.uint8)
+        np.subtract(n - 1, backwards, out=backwards)
+        return backwards
+
+
+class Searches:
+    """Cuts the search of a board into units, in the order of their solutions.
+
+    The search by rows looks only a few rows ahead, and could take years over a part that has few solutions or none.
+    So before a long one, the search that fills the tightest line first gets a short try. If that does not finish the
+    part, one more queen is fixed, and each smaller part is dealt with alike.
+    """
+
+    def __init__(self, plan: RowsPlan, form: Form) -> None:
+        self._plan, self._form = plan, form
+        self._room = _LEAST_ROOM  # for a try's solutions. It grows as tries succeed, so the first solution comes soon
+
+    def in_column(self, column: int) -> Iterator[ListUnit]:
+        masks = self._plan.masks
+        if _cost_by_rows(masks) <= _SHORT_SEARCH * max(1, masks[0].bit_count()):
+            return self._by_rows(self._plan, column)
+        return self._below(with_queen(masks, 0, column), 1, column)
+
+    def _below(self, masks: Masks, fixed_rows: int, first_column: int) -> Iterator[ListUnit]:
+        if (cost := _cost_by_rows(masks)) <= _SHORT_SEARCH:
+            yield from self._by_rows(RowsPlan(board_of(masks)), first_column)
+        elif (solutions := all_solutions(masks, self._room, cost * _NODES_PER_COST)) is not None:
+            self._room = min(self._room + len(solutions), _MOST_ROOM)
+            yield FoundUnit(first_column, cost, self._form, solutions)
+        else:
+            for column in members(masks[fixed_rows]):
+                yield from self._below(with_queen(masks, fixed_rows, column), fixed_rows + 1, first_column)
+
+    def _by_rows(self, plan: RowsPlan, column: int) -> Iterator[ListUnit]:
+        for span in plan.cut(plan.columns[column], _UNIT_COST):
+            yield SearchUnit(column, plan.cost(span), self._form, plan.masks, span)
+
+
+def _cost_by_rows(masks: Masks) -> float:
+    """The vector search lists only the last rows, and leaves those above to the scalar one."""
+    return search_cost(masks) + _SCALAR_COST * sum(level_sizes(masks)[:-LISTED_ROWS])
