@@ -18,7 +18,7 @@ from nqueens_batch.solve.estimating import estimate_sizes
 from nqueens_batch.solve.puzzles import make_puzzles
 from nqueens_batch.solve.trials import seeded
 from nqueens_batch.support import machine
-from nqueens_batch.support.memory import require_memory
+from nqueens_batch.support.room import require_memory
 from nqueens_batch.support.sizes import parse_sizes, point_to_sample, whole_number
 
 if TYPE_CHECKING:

@@ -7,67 +7,40 @@ from nqueens_batch.board import Board
 
 _STANDARD_ERRORS = 6  # chance would not take an estimate so far from a right count
 
-# OEIS A000170
-SOLUTIONS = {
-    1: 1,
-    2: 0,
-    3: 0,
-    4: 2,
-    5: 10,
-    6: 4,
-    7: 40,
-    8: 92,
-    9: 352,
-    10: 724,
-    11: 2_680,
-    12: 14_200,
-    13: 73_712,
-    14: 365_596,
-    15: 2_279_184,
-    16: 14_772_512,
-    17: 95_815_104,
-    18: 666_090_624,
-    19: 4_968_057_848,
-    20: 39_029_188_884,
-    21: 314_666_222_712,
-    22: 2_691_008_701_644,
-    23: 24_233_937_684_440,
-    24: 227_514_171_973_736,
-    25: 2_207_893_435_808_352,
-    26: 22_317_699_616_364_044,
-    27: 234_907_967_154_122_528,
+# For each n, the solutions (OEIS A000170) and their symmetry classes (A002562).
+_OEIS = {
+    1: (1, 1),
+    2: (0, 0),
+    3: (0, 0),
+    4: (2, 1),
+    5: (10, 2),
+    6: (4, 1),
+    7: (40, 6),
+    8: (92, 12),
+    9: (352, 46),
+    10: (724, 92),
+    11: (2_680, 341),
+    12: (14_200, 1_787),
+    13: (73_712, 9_233),
+    14: (365_596, 45_752),
+    15: (2_279_184, 285_053),
+    16: (14_772_512, 1_846_955),
+    17: (95_815_104, 11_977_939),
+    18: (666_090_624, 83_263_591),
+    19: (4_968_057_848, 621_012_754),
+    20: (39_029_188_884, 4_878_666_808),
+    21: (314_666_222_712, 39_333_324_973),
+    22: (2_691_008_701_644, 336_376_244_042),
+    23: (24_233_937_684_440, 3_029_242_658_210),
+    24: (227_514_171_973_736, 28_439_272_956_934),
+    25: (2_207_893_435_808_352, 275_986_683_743_434),
+    26: (22_317_699_616_364_044, 2_789_712_466_510_289),
+    27: (234_907_967_154_122_528, 29_363_495_934_315_694),
 }
-
-# OEIS A002562
-FUNDAMENTAL = {
-    1: 1,
-    2: 0,
-    3: 0,
-    4: 1,
-    5: 2,
-    6: 1,
-    7: 6,
-    8: 12,
-    9: 46,
-    10: 92,
-    11: 341,
-    12: 1_787,
-    13: 9_233,
-    14: 45_752,
-    15: 285_053,
-    16: 1_846_955,
-    17: 11_977_939,
-    18: 83_263_591,
-    19: 621_012_754,
-    20: 4_878_666_808,
-    21: 39_333_324_973,
-    22: 336_376_244_042,
-    23: 3_029_242_658_210,
-    24: 28_439_272_956_934,
-    25: 275_986_683_743_434,
-    26: 2_789_712_466_510_289,
-    27: 29_363_495_934_315_694,
-}
+SOLUTIONS = {n: solutions for n, (solutions, _) in _OEIS.items()}
+FUNDAMENTAL = {n: classes for n, (_, classes) in _OEIS.items()}
+SOLUTIONS[28] = 2_564_269_152_506_723_832  # by pnqueens, and again by ColorSplit
+UNCONFIRMED = {29: 28_898_919_943_828_158_328}  # computed only once, by pnqueens
 
 
 class Judgement(NamedTuple):
@@ -77,7 +50,7 @@ class Judgement(NamedTuple):
 
 
 def published(n: int, fundamental: bool = False) -> int | None:
-    """OEIS begins at n = 0, where placing nothing is the one solution."""
+    """A confirmed count. OEIS begins at n = 0, where placing nothing is the one solution."""
     return (FUNDAMENTAL if fundamental else SOLUTIONS).get(n) if n else 1
 
 
@@ -103,7 +76,15 @@ def judge(
         return Judgement("mismatch", f"one measurement found {found[0]:,} solutions, and another {found[1]:,}")
     if classes is not None and right_classes not in (None, classes):
         return Judgement("mismatch", f"found {classes:,} classes, but the published number is {right_classes:,}")
-    return Judgement("unknown" if right is None or (not found and classes is None) else "ok")
+    agrees = found == [right] or (is_empty and found == [UNCONFIRMED.get(n)])
+    return Judgement("ok" if agrees or (classes is not None and classes == right_classes) else "unknown")
+
+
+def disagreement(n: int, count: int) -> str | None:
+    """What to say if the count differs from an unconfirmed one, since either may be the wrong one."""
+    if (other := UNCONFIRMED.get(n, count)) == count:
+        return None
+    return f"n = {n}: {count:,} disagrees with {other:,}, which was computed only once; either may be wrong"
 
 
 def symmetry_divisor(board: Board | int) -> int:

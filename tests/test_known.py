@@ -2,9 +2,10 @@
 
 import pytest
 from made_up_runs import make_run, timed
-from support import cli
+from support import cli, public_table
 
-from nqueens_batch import Board, known
+from nqueens_batch import Board, known, load_run
+from nqueens_batch.batch.faults import faults, warn_of_faults
 
 
 @pytest.mark.parametrize(
@@ -13,9 +14,14 @@ from nqueens_batch import Board, known
         (8, [92, 92], 12, "ok", None),
         (8, [92, 96], None, "mismatch", "the published count is 92"),
         (8, [92], 13, "mismatch", "the published number is 12"),
-        (28, [4 * 10**17], 5, "unknown", None),
-        (28, [4 * 10**17 + 2], None, "mismatch", "a multiple of 4"),
-        (28, [4, 8], None, "mismatch", "and another 8"),
+        (30, [4 * 10**17], 5, "unknown", None),
+        (29, [4 * 10**17 + 2], None, "mismatch", "a multiple of 4"),
+        (28, [2564269152506723832], 5, "ok", None),
+        (28, [2564269152506723836], None, "mismatch", "the published count is"),
+        (28, [], 5, "unknown", None),
+        (29, [28898919943828158328], None, "ok", None),
+        (29, [28898919943828158332], None, "unknown", None),
+        (30, [4, 8], None, "mismatch", "and another 8"),
         (Board(8, blocked=[(0, 0)]), [89], None, "unknown", None),
         (Board(8, blocked=[(0, 0), (0, 7)]), [85], None, "mismatch", "a multiple of 2"),
     ],
@@ -28,7 +34,25 @@ def test_judgements(board, counts, classes, check, words):
 
 @pytest.mark.parametrize("command", ["report", "verify"])
 def test_an_impossible_count_fails_where_none_is_published(tmp_path, command):
-    folder = make_run(tmp_path, timed(28, [1]), counts={28: 4 * 10**17 + 2})
+    folder = make_run(tmp_path, timed(30, [1]), counts={30: 4 * 10**17 + 2})
     summary = folder / "summary.csv"
     summary.write_text(summary.read_text().replace("mismatch", "unknown"))
     assert cli(command, summary if command == "verify" else folder).returncode == 1
+
+
+@pytest.mark.parametrize(("off", "disagrees"), [(0, False), (8, True)])
+def test_differing_from_the_unconfirmed_count_is_a_disagreement_and_no_fault(tmp_path, caplog, off, disagrees):
+    folder = make_run(tmp_path, timed(29, [1]), counts={29: known.UNCONFIRMED[29] + off})
+    record = load_run(folder).manifest
+    warn_of_faults(record)
+    assert not any(faults(record))
+    assert ("computed only once; either may be wrong" in caplog.text) == disagrees
+    for command in ("report", "verify"):
+        result = cli(command, folder)
+        assert result.returncode == (disagrees and command == "verify")  # which leaves it undecided
+        assert ("computed only once; either may be wrong" in result.stdout + result.stderr) == disagrees
+
+
+def test_the_largest_counts_are_the_published_ones():
+    published = {int(row["n"]): int(row["count"]) for row in public_table("large_counts.csv")}
+    assert published == {28: known.SOLUTIONS[28], **known.UNCONFIRMED}

@@ -38,7 +38,7 @@ def add(
 
 
 def lacks_estimate(result: Result) -> bool:
-    """Beyond the published counts, a total is held against an estimate."""
+    """Beyond the confirmed counts, a total is held against an estimate."""
     return bool(result.counts) and known.published(result.n) is None and result.estimate is None
 
 
@@ -47,9 +47,7 @@ def add_estimate(record: Record, n: int, executor: Executor, progress: Progress 
 
     estimate, error = estimate_count(n, 0, executor, progress)
     record.add_estimate(n, estimate, error)
-    LOG.info(
-        f"n = {n}: no count is published; it is held against the estimate {estimate:.4g}, give or take {error:.2g}"
-    )
+    LOG.info(f"n = {n}: no count is confirmed; it is held against the estimate {estimate:.4g} give or take {error:.2g}")
 
 
 def _lacks_classes(result: Result, settings: Settings) -> bool:

@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from nqueens_batch.batch import extras, measure, update
+from nqueens_batch.batch.faults import warn_of_faults
 from nqueens_batch.batch.settings import Settings
 from nqueens_batch.batch.steps import Step, in_turn, wanted_steps
 from nqueens_batch.errors import NQueensError
@@ -61,8 +62,9 @@ class Job:
                 raise
             if writer:
                 writer.save()
-        for fault in [*self.record.faults(), *update.omissions(self._wanted, settings, self.record)]:
-            LOG.warning(fault)
+        warn_of_faults(self.record)
+        for omission in update.omissions(self._wanted, settings, self.record):
+            LOG.warning(omission)
 
     def _work(self, steps: list[Step]) -> None:
         started = time.perf_counter()

@@ -8,6 +8,7 @@ from statistics import fmean
 from typing import Literal, NamedTuple
 
 from nqueens_batch.batch import extras
+from nqueens_batch.batch.faults import warn_of_faults
 from nqueens_batch.batch.measure import measure_count
 from nqueens_batch.batch.settings import parse_shard
 from nqueens_batch.batch.steps import Step
@@ -77,8 +78,7 @@ def merge_shards(sources: Sequence[Path], out: Path, command: str) -> Writer:
         LOG.info(f"kept from before, and confirmed: n = {format_sizes(kept)}")
     if repeated := [str(copy.path) for copies in shards for copy in copies[1:]]:
         LOG.info(f"repeated, and counted once: {', '.join(repeated)}")
-    for fault in record.faults():
-        LOG.warning(fault)
+    warn_of_faults(record)
     return writer
 
 
@@ -169,7 +169,7 @@ def _finished_copy(step: Step, copies: list[_Copy]) -> tuple[_Copy, Journal]:
 def _unfinished(copy: _Copy, n: int) -> InputError:
     return InputError(
         f"{copy.path} lacks all or part of n = {n}; "
-        f"finish it with `run {n} --shard {copy.shard}` and the shards' --out, --method and --base"
+        f"finish it with `run {n} --shard {copy.shard}` and the shards' other options"
     )
 
 

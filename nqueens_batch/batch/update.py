@@ -14,7 +14,7 @@ from nqueens_batch.folder.record import COUNTING_MODES, Kind, Measurement, Recor
 from nqueens_batch.folder.writer import Writer
 from nqueens_batch.formats.layouts import Layout
 from nqueens_batch.methods.registry import methods
-from nqueens_batch.support.atomic import require_space
+from nqueens_batch.support.room import require_space
 from nqueens_batch.support.sizes import format_sizes
 
 

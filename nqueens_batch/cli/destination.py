@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import BinaryIO
 
 from nqueens_batch.errors import InputFileError, file_errors
-from nqueens_batch.support.atomic import atomic_file, require_space
+from nqueens_batch.support.atomic import atomic_file
+from nqueens_batch.support.room import require_space
 
 
 def file_named(output: str) -> Path | None:

@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from nqueens_batch.batch.faults import faults
 from nqueens_batch.folder.tables import rows_of, tables_of
 from nqueens_batch.folder.writer import Writer
 from nqueens_batch.support.progress import LOG
@@ -25,7 +26,7 @@ def show_summary(writer: Writer) -> int:
     elif counted := [row["n"] for row in rows if row["n"] not in listed]:
         LOG.info(f"only counted: n = {format_sizes(counted)} (see --list-up-to)")
     LOG.info(f"results are in {writer.path}")
-    return 1 if record.faults() else 0
+    return 1 if any(faults(record)) else 0
 
 
 def summary_table(rows: list[dict[str, Any]]) -> Table:

@@ -16,8 +16,7 @@ from nqueens_batch import known
 from nqueens_batch.methods.plan import Column, Shard
 from nqueens_batch.solve.double_check import DoubleCheck
 from nqueens_batch.support import machine
-from nqueens_batch.support.sizes import MAX_SIZE, format_sizes
-from nqueens_batch.support.text import quoted
+from nqueens_batch.support.sizes import MAX_SIZE
 
 DECIMALS = 9  # of a time
 OURS = "nqueens-batch"  # as a solver
@@ -140,16 +139,6 @@ class Record:
         """What is known of n. If nothing is, an empty result that is no part of the record."""
         return next((result for result in self.results if result.n == n), Result(n))
 
-    def faults(self) -> list[str]:
-        """A sentence for each failed check."""
-        found = []
-        for result in self.results:
-            if fault := result.judgement.fault:
-                found.append(f"n = {result.n}: mismatch: {fault}")
-            if result.double_check and result.double_check.verdict == "failed":
-                found.append(f"n = {result.n}: the double-check failed: {result.double_check.detail}")
-        return found + _faults_of_programs(self.results)
-
     def usual_backend(self, measurement: Measurement) -> str | None:
         """That of the measurement's invocation. On a cluster, each worker picks its own."""
         invocation = self.invocations[measurement.invocation]
@@ -217,20 +206,3 @@ def this_invocation(command: str, settings: dict[str, Any]) -> Invocation:
 
     started = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
     return Invocation(command, started, settings, machine.describe(), machine.versions(), backends.chosen().name)
-
-
-def _faults_of_programs(results: list[Result]) -> list[str]:
-    """One for each program and status, with the first call's details."""
-    failures: dict[str, dict[int, Measurement]] = {}
-    for result in results:
-        for one in (one for one in result.measurements if one.status not in (None, "ok", "timeout")):
-            failures.setdefault(f"{one.solver}: {one.status}", {}).setdefault(result.n, one)
-    return [f"{who} at n = {format_sizes(calls)}: {_detail(*min(calls.items()))}" for who, calls in failures.items()]
-
-
-def _detail(n: int, call: Measurement) -> str:
-    last_line = quoted((call.output or "").strip().rpartition("\n")[2])
-    if call.status == "unreadable":
-        return f"no count can be told in {last_line}; say where it stands with --answer"
-    cause = last_line if call.solutions is None else f"for {n}, it {known.judge(n, [call.solutions]).fault}"
-    return f"{cause}; once it is mended, time it under another name, or with --fresh"

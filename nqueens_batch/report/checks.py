@@ -2,7 +2,7 @@
 
 from nqueens_batch.folder.reader import Run
 from nqueens_batch.folder.tables import Cells, rows_of
-from nqueens_batch.known import judge
+from nqueens_batch.known import disagreement, judge
 from nqueens_batch.report.content import remarks
 from nqueens_batch.report.samples import NOISY_SPREAD, SHORT_SECONDS, Sample, went_wrong
 from nqueens_batch.support.wording import duration
@@ -52,7 +52,8 @@ def warnings(summary: list[Cells], samples: list[Sample], timings: list[Cells]) 
         _RESUMED: [row["n"] for row in timings if row["resumed"]],
         _ZERO: [row["n"] for row in timings if not row["seconds"] and not went_wrong(row)],
     }
-    return remarks(sizes)
+    disagreements = (disagreement(row["n"], row["solutions"]) for row in summary if row["solutions"])
+    return [*filter(None, disagreements), *remarks(sizes)]
 
 
 def _has_waited(sample: Sample) -> bool:

@@ -40,8 +40,8 @@ def count_board(
     plan = make_plan(board, method, by_column)
     with open_executor(workers, scheduler) as executor:
         if (seconds := counting.forecast(plan.cost(plan.whole), executor.workers)) > _WORTH_A_FORECAST:
-            command = f"nqueens-batch run {board.n}{' --by-column' * by_column} --out DIR"
-            resumable = f"; `{command}` could be stopped and resumed" * board.is_empty
+            command = f"nqueens-batch run {board.n}{' --by-column' if by_column else ''} --out DIR"
+            resumable = f"; `{command}` could be stopped and resumed" if board.is_empty else ""
             LOG.info(f"this will take about {duration(seconds)}{resumable}")
         subtotals = counting.count(Subtotals(plan), executor, progress)
         if double_check:
@@ -56,4 +56,6 @@ def count_board(
         if board.is_empty and (published := known.published(board.n, fundamental)) not in (None, number):
             fault = f"computed {number}, but {published} is published"
         raise CheckError(f"mismatch at n = {board.n}: {fault}")
+    if board.is_empty and (disagreement := known.disagreement(board.n, total)):
+        LOG.warning(disagreement)
     return Answer(number, [one.solutions for one in plan.by_column(list(subtotals))])

@@ -10,8 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from nqueens_batch.errors import InputFileError, ResourceError, file_errors
-from nqueens_batch.support.wording import byte_size
+from nqueens_batch.errors import InputFileError, file_errors
 
 
 @contextmanager
@@ -79,14 +78,6 @@ def move_file(source: Path, target: Path) -> None:
 def write_atomically(path: Path, content: bytes) -> None:
     with atomic_file(path) as file:
         file.write(content)
-
-
-def require_space(path: Path, size: int, what: str, remedy: str) -> None:
-    """Refuse to start on `size` bytes that the disk under `path`, which need not exist yet, cannot hold."""
-    with file_errors("write", path):
-        free = shutil.disk_usage(nearest_existing(path.absolute())).free
-    if size > free:
-        raise ResourceError(f"{what} would take {byte_size(size)}, but {byte_size(free)} are free; {remedy}")
 
 
 @contextmanager

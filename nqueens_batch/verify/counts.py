@@ -63,7 +63,15 @@ def wrong_count(n: int, count: int, fundamental: bool, estimate: list[float] | N
 
 
 def note_unpublished(verdict: Verdict) -> None:
-    if sizes := [size.n for size in verdict.sizes if published(size.n, size.fundamental) is None]:
+    """A count that differs from an unconfirmed one is neither right nor wrong."""
+    for size in verdict.sizes:
+        if size.n in known.UNCONFIRMED and not size.fundamental:
+            size.expected = known.UNCONFIRMED[size.n]
+            if disagreement := known.disagreement(size.n, size.found):
+                verdict.add(Finding("undecided", disagreement, n=size.n))
+            else:
+                verdict.notes.append(f"the published count of n = {size.n} was computed only once")
+    if sizes := [size.n for size in verdict.sizes if size.expected is None]:
         verdict.notes.append(f"not checked, since no count is published: n = {format_sizes(sizes)}")
 
 

@@ -22,8 +22,6 @@ import uniformity
 
 Row = tuple[str, str, bool]
 _LEVEL = 0.001
-# From pnqueens. ColorSplit found the same Q(28); nobody has confirmed Q(29).
-_REPORTED = {28: 2_564_269_152_506_723_832, 29: 28_898_919_943_828_158_328}
 
 
 def solutions() -> Iterator[Row]:
@@ -64,7 +62,7 @@ def errors() -> Iterator[Row]:
         within = (abs(estimate - known.SOLUTIONS[n]) < 2 * error).sum()
         yield f"n = {n}, within two errors", f"{within} of 100", within >= 89
     for n, estimate, error, _ in nq.estimate("24-29", seed=1).itertuples(index=False):
-        off = (estimate - (known.SOLUTIONS | _REPORTED)[n]) / error
+        off = (estimate - (known.SOLUTIONS | known.UNCONFIRMED)[n]) / error
         yield f"n = {n}", f"{off:+.2f} errors of {error / estimate:.2%}", abs(off) < 3 and error < estimate / 100
 
 

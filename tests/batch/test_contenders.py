@@ -10,6 +10,7 @@ from folder_support import cells, contents, interrupt, set_aside
 from support import ROOT, cli
 
 from nqueens_batch import InputError, NQueensError, load_run, run_batch
+from nqueens_batch.batch.faults import faults
 from nqueens_batch.batch.merge import merge_shards
 from nqueens_batch.folder.writer import Writer
 from nqueens_batch.kernels.simd import backends
@@ -86,7 +87,7 @@ def test_a_time_out_leaves_larger_sizes_out_until_it_is_raised(tmp_path):
         run_batch("4-6", tmp_path, solvers={"slow": slow}, timeout=2, repeat=2, workers=1)
         outside = [row for row in cells(tmp_path, "timings", "solver", "n", "status") if row.startswith("slow")]
         assert outside == ["slow 4 ok", "slow 4 ok", "slow 5 timeout"]
-    assert load_run(tmp_path).manifest.faults() == []
+    assert list(faults(load_run(tmp_path).manifest)) == []
     (tmp_path / "x").unlink()
     run_batch("4-6", tmp_path, solvers={"slow": slow}, timeout=50, repeat=2, workers=1)
     assert cells(tmp_path, "timings", "status") == ["ok"] * 12

@@ -207,7 +207,7 @@ def test_a_wrong_count_fails_whatever_the_table_claims(small):
 
 
 def test_an_edited_count_shows_where_none_is_published(tmp_path):
-    folder = make_run(tmp_path / "run", timed(28, [1]), {28: 2579372415823412736})
+    folder = make_run(tmp_path / "run", timed(30, [1]), {30: 2579372415823412736})
     assert not build_report(folder).failed
     edit(folder / "summary.csv", "2579", "2578")
     assert build_report(folder).failed
