@@ -85,8 +85,8 @@ class Board:
         if pair := next(self.attacking_pairs(), None):
             names = " and ".join(square_name(queen, self.n) for queen in pair)
             return f"the given queens on {names} attack each other"
-        for queen in sorted(set(self.queens) & set(self.blocked)):
-            return f"the given queen on {square_name(queen, self.n)} stands on a blocked square"
+        if misplaced := set(self.queens) & set(self.blocked):
+            return f"the given queen on {square_name(min(misplaced), self.n)} stands on a blocked square"
         return None
 
 

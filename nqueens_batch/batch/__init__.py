@@ -7,9 +7,10 @@ from typing import Any, SupportsIndex
 import pandas as pd
 
 from nqueens_batch.batch.job import Job
-from nqueens_batch.batch.settings import LIST_UP_TO, check_settings
+from nqueens_batch.batch.settings import check_settings
 from nqueens_batch.folder.tables import tables_of
 from nqueens_batch.folder.writer import Writer
+from nqueens_batch.support.sizes import LIST_UP_TO
 
 __all__ = ["run_batch"]
 

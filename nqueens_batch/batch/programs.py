@@ -14,7 +14,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Literal
+from typing import IO, Any, Literal
 
 from nqueens_batch.batch.printed_count import read_count
 from nqueens_batch.errors import InputError, InputTypeError, file_errors
@@ -53,12 +53,13 @@ class Call:
     """The end of what it printed, and then why it failed, if it did."""
 
 
-def check_programs(solvers: Mapping[str, str], answers: Mapping[str, str]) -> tuple[Program, ...]:
+def check_programs(solvers: Any, answers: Any) -> tuple[Program, ...]:
+    solvers, answers = ({} if given is None else given for given in (solvers, answers))
     for what, value, given in (("solvers", "command", solvers), ("answers", "regular expression", answers)):
         if not isinstance(given, Mapping) or not all(isinstance(text, str) for pair in given.items() for text in pair):
             raise InputTypeError(f"{what} must map each name to a {value}, both as text, not {given!r}")
-    for name in (name for name in answers if name not in solvers):
-        raise InputError(f"there is an answer for {name!r}, but no solver of that name")
+    if unmatched := [name for name in answers if name not in solvers]:
+        raise InputError(f"there is an answer for {unmatched[0]!r}, but no solver of that name")
     for name, command in solvers.items():
         _check_name(name)
         _check_command(name, command)

@@ -18,10 +18,9 @@ from nqueens_batch.methods.plan import Shard
 from nqueens_batch.methods.registry import check_method, plans_of
 from nqueens_batch.parallel import check_scheduler, check_workers, scheduler_name
 from nqueens_batch.support import machine
-from nqueens_batch.support.sizes import MAX_SIZE, format_sizes, parse_sizes, whole_number
+from nqueens_batch.support.sizes import LIST_UP_TO, MAX_SIZE, format_sizes, parse_sizes, whole_number
 from nqueens_batch.support.wording import command_line
 
-LIST_UP_TO = 13
 _MAX_REPEAT = 10_000
 _MAX_TIMEOUT = 1_000_000
 _MAX_SHARDS = 100_000
@@ -90,40 +89,25 @@ class Settings:
         return command_line(words)
 
 
-def check_settings(
-    sizes: Any,
-    *,
-    out: Any,
-    list_up_to: Any,
-    workers: Any,
-    repeat: Any,
-    method: Any,
-    base: Any,
-    scheduler: Any,
-    shard: Any,
-    lanes: Any,
-    solvers: Any,
-    timeout: Any,
-    answers: Any,
-    **flags: Any,
-) -> Settings:
+def check_settings(**given: Any) -> Settings:
+    """From every argument of `run_batch`."""
     settings = Settings(
-        sizes=tuple(parse_sizes(sizes)),
-        out=None if out is None else check_folder(out),
-        list_up_to=whole_number(list_up_to, "--list-up-to", 0, MAX_SIZE),
-        workers=_worker_counts(workers),
-        repeat=whole_number(repeat, "repeat", 1, _MAX_REPEAT),
-        method=tuple(map(check_method, _names(method, "method"))),
-        base=1 if whole_number(base, "base", 0, 1) else 0,
-        scheduler=scheduler,
-        shard=None if shard is None else parse_shard(shard),
-        lanes=() if lanes is None else tuple(backends.named(name).name for name in _names(lanes, "lanes")),
-        solvers=check_programs({} if solvers is None else solvers, {} if answers is None else answers),
-        timeout=None if timeout is None else _seconds(timeout),
-        **{name: _flag(value, name) for name, value in flags.items()},
+        sizes=tuple(parse_sizes(given["sizes"])),
+        out=None if given["out"] is None else check_folder(given["out"]),
+        list_up_to=whole_number(given["list_up_to"], "--list-up-to", 0, MAX_SIZE),
+        workers=_worker_counts(given["workers"]),
+        repeat=whole_number(given["repeat"], "repeat", 1, _MAX_REPEAT),
+        method=tuple(map(check_method, _names(given["method"], "method"))),
+        base=1 if whole_number(given["base"], "base", 0, 1) else 0,
+        scheduler=given["scheduler"],
+        shard=None if given["shard"] is None else parse_shard(given["shard"]),
+        lanes=_lanes(given["lanes"]),
+        solvers=check_programs(given["solvers"], given["answers"]),
+        timeout=None if given["timeout"] is None else _seconds(given["timeout"]),
+        **{field.name: _flag(given[field.name], field.name) for field in fields(Settings) if field.type is bool},
     )
-    check_scheduler(scheduler, workers)
-    if settings.lanes and scheduler is not None:
+    check_scheduler(settings.scheduler, given["workers"])
+    if settings.lanes and settings.scheduler is not None:
         raise InputError("--lanes does not go with --scheduler: each worker of a cluster picks its own back end")
     if settings.timeout and not settings.solvers:
         raise InputError("--timeout is for outside programs; name one with --solver, or leave it out")
@@ -175,6 +159,10 @@ def _worker_counts(workers: Any) -> tuple[int, ...]:
     if not counts:
         raise InputError("workers is an empty list; name a count, or leave it out")
     return tuple(sorted(counts))
+
+
+def _lanes(lanes: Any) -> tuple[str, ...]:
+    return () if lanes is None else tuple(backends.named(name).name for name in _names(lanes, "lanes"))
 
 
 def _names(given: Any, option: str) -> list[str]:

@@ -9,7 +9,7 @@ import io
 import os
 import sys
 from contextlib import suppress
-from typing import Any
+from typing import Any, cast
 
 import click
 
@@ -36,12 +36,13 @@ class _Text(io.TextIOWrapper):
 
 
 def outlast_the_reader() -> None:
-    if sys.stdout.isatty():
-        return
-    encoding, errors = sys.stdout.encoding, sys.stdout.errors
-    sys.stdout = text = _Text(io.BufferedWriter(_Pipe(sys.stdout.fileno(), "w", closefd=False)), "utf-8")
-    click.echo(nl=False)  # click keeps the stream that it first sees, but would go round one that is ASCII
-    text.reconfigure(encoding=encoding, errors="backslashreplace" if errors == "strict" else errors)
+    """What the output's encoding lacks is spelt out, too."""
+    text = cast(io.TextIOWrapper, sys.stdout)
+    encoding = text.encoding
+    if not text.isatty():
+        sys.stdout = text = _Text(io.BufferedWriter(_Pipe(text.fileno(), "w", closefd=False)), "utf-8")
+        click.echo(nl=False)  # click keeps the stream that it first sees, but would go round one that is ASCII
+    text.reconfigure(encoding=encoding, errors="backslashreplace")
 
 
 def finish_output() -> None:

@@ -1,7 +1,5 @@
 """The `report` command."""
 
-import sys
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -14,17 +12,11 @@ if TYPE_CHECKING:
 
 
 @click.command("report")
-@click.argument("folder", metavar="DIR", type=click.Path(readable=False, path_type=Path))
-@click.option(
-    "--against",
-    metavar="OTHER",
-    type=click.Path(readable=False, path_type=Path),
-    multiple=True,
-    help="Compare the times with those of this run. May be repeated.",
-)
+@click.argument("folder", metavar="DIR")
+@click.option("--against", metavar="OTHER", multiple=True, help="Compare the times with this run's. May be repeated.")
 @click.option("--baseline", metavar="NAME", help="Compare the other contenders with this one, not with our first.")
 @options.quiet
-def command(folder: Path, against: tuple[Path, ...], baseline: str | None) -> int:
+def command(folder: str, against: tuple[str, ...], baseline: str | None) -> int:
     """Print a run's timings, and write DIR/report.html and DIR/comparison.csv.
 
     The plots are also saved in DIR/plots, as SVG and PNG.
@@ -47,7 +39,6 @@ def _print(report: "Report") -> None:
     for section in (section for section in report.sections if section.on_terminal):
         tables = "\n\n".join(table.as_text() for table in section.tables)
         blocks.append("\n".join(filter(None, [section.title, tables, *(f"note: {note}" for note in section.notes)])))
-    encoding = sys.stdout.encoding or "ascii"
-    click.echo("\n\n".join(blocks).encode(encoding, "replace").decode(encoding))
+    click.echo("\n\n".join(blocks))
     for warning in report.warnings:
         LOG.warning("%s", warning)

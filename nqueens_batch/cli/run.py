@@ -12,6 +12,7 @@ from nqueens_batch.cli.terminal import TerminalProgress, say
 from nqueens_batch.errors import InputError, ResourceError
 from nqueens_batch.methods.registry import methods
 from nqueens_batch.support.progress import LOG
+from nqueens_batch.support.sizes import LIST_UP_TO
 from nqueens_batch.support.wording import command_line
 
 _DEFAULT_PARENT = Path("results")
@@ -34,14 +35,7 @@ def _by_name(flag: str, name: str, form: str, description: str) -> Callable[[Any
 @click.command("run", cls=options.SizeCommand)
 @click.argument("sizes", nargs=-1, required=True)
 @click.option("--out", metavar="DIR", help="The folder to make or update.  [default: results/run-DATE-TIME]")
-@click.option(
-    "--list-up-to",
-    type=int,
-    default=13,
-    show_default=True,
-    metavar="N",
-    help="Write the solutions of sizes up to N; only count the others.",
-)
+@click.option("--list-up-to", default=LIST_UP_TO, metavar="N", show_default=True, help="Only count sizes above N.")
 @click.option("--count-only", is_flag=True, help="Write no solutions.")
 @click.option("--workers", metavar="K[,K...]", help="Worker threads; a list times each.  [default: one for each core]")
 @click.option("--repeat", type=int, default=1, metavar="R", help="Take each measurement R times.")

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import product
 from typing import Any
 
-from matplotlib import style
+from matplotlib import rc_context, style
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle, PathPatch, Rectangle
@@ -18,11 +18,8 @@ _LIGHT, _DARK, _INK, _GREY, _RED = "#f8f2e5", "#dcc9a8", "#1c1f24", "#5b6470", "
 _QUEEN = "\u265b"
 _CROSS = Path([(0, 0), (1, 1), (0, 1), (1, 0)], [Path.MOVETO, Path.LINETO] * 2)
 _MARGIN = 0.8  # squares
-_OPTIONS: dict[str, dict[str, Any]] = {
-    "svg": {"metadata": dict.fromkeys(["Creator", "Date", "Format", "Type"])},
-    "png": {"metadata": {"Software": None}, "dpi": 240},
-}
-KINDS = tuple(_OPTIONS)
+_UNDATED: dict[str, Any] = {"svg": dict.fromkeys(["Creator", "Date", "Format", "Type"]), "png": {"Software": None}}
+KINDS = tuple(_UNDATED)
 
 
 def svg(board: Board) -> str:
@@ -31,22 +28,31 @@ def svg(board: Board) -> str:
 
 
 def render(board: Board, kind: str) -> bytes:
-    """The board as a file of this kind. Its square (row, column) is centred on x = column, y = row."""
-    edges = -0.5 - _MARGIN, board.n - 0.5 + _MARGIN
-    inches = min(0.5 * (edges[1] - edges[0]), 7.5)
-    points = 72 * inches / (edges[1] - edges[0])  # the side of a square
-    with style.context(["default", {"svg.hashsalt": "nqueens-batch"}]):
+    """The board as a file of this kind."""
+    inches = min(0.5 * (board.n + 2 * _MARGIN), 7.5)
+    with style.context("default"):
         figure = Figure((inches, inches))
-        axes = figure.add_axes((0, 0, 1, 1), xlim=edges, ylim=edges[::-1])
-        axes.set_axis_off()
-        _draw_squares(axes, board.n, points)
-        _draw_faults(axes, board, points)
-        cross = {"fill": False, "edgecolor": _GREY, "linewidth": points / 13, "capstyle": "round"}
-        _stamp(axes, _CROSS, board.blocked, 0.5, **cross)
-        _stamp(axes, TextPath((0, 0), _QUEEN, size=100), board.queens, 0.68, facecolor=_INK, linewidth=0)
-        file = io.BytesIO()
-        figure.savefig(file, format=kind, **_OPTIONS[kind])
+        draw(figure.add_axes((0, 0, 1, 1)), board, inches)
+        return saved(figure, kind, dpi=240)
+
+
+def saved(figure: Figure, kind: str, dpi: int) -> bytes:
+    file = io.BytesIO()
+    with rc_context({"svg.hashsalt": "nqueens-batch"}):
+        figure.savefig(file, format=kind, metadata=_UNDATED[kind], dpi=dpi)
     return file.getvalue()
+
+
+def draw(axes: Axes, board: Board, inches: float) -> None:
+    """Draw on axes of about this width. The square (row, column) is centred on x = column, y = row."""
+    edges = -0.5 - _MARGIN, board.n - 0.5 + _MARGIN
+    points = 72 * inches / (edges[1] - edges[0])  # the side of a square
+    axes.set(xlim=edges, ylim=edges[::-1], aspect="equal")
+    axes.set_axis_off()
+    _draw_squares(axes, board.n, points)
+    _draw_faults(axes, board, points)
+    _stamp(axes, _CROSS, board.blocked, 0.5, fill=False, edgecolor=_GREY, linewidth=points / 13, capstyle="round")
+    _stamp(axes, TextPath((0, 0), _QUEEN, size=100), board.queens, 0.68, facecolor=_INK, linewidth=0)
 
 
 def _draw_squares(axes: Axes, n: int, points: float) -> None:
@@ -54,7 +60,7 @@ def _draw_squares(axes: Axes, n: int, points: float) -> None:
     axes.add_artist(Rectangle((-0.5, -0.5), n, n, facecolor=_LIGHT))
     _stamp(axes, Path.unit_rectangle(), dark, 1, facecolor=_DARK, linewidth=0)
     axes.add_artist(Rectangle((-0.5, -0.5), n, n, fill=False, edgecolor=_GREY))
-    label: dict[str, Any] = {"size": max(8, points / 3), "color": _GREY, "ha": "center"}
+    label: dict[str, Any] = {"size": max(min(8, 0.6 * points), points / 3), "color": _GREY, "ha": "center"}
     for line in range(n):
         axes.text(line, n + 0.05, file_name(line), va="baseline", **label)
         axes.text(-0.87, line, str(n - line), va="center_baseline", **label)

@@ -1,15 +1,15 @@
 """Plots of where queens stand."""
 
+import math
+
 import numpy as np
-from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, FuncFormatter, MaxNLocator
 
+from nqueens_batch.board import Board
+from nqueens_batch.formats import picture
 from nqueens_batch.report.drawing import GREY
 from nqueens_batch.report.positions import Positions
-
-_SQUARES = ListedColormap(["#f8f2e5", "#dcc9a8"])
-_QUEEN = "\u265b"
 
 
 def by_column(title: str, values: dict[int, float], colour: str, unit: str, figure: Figure) -> None:
@@ -38,13 +38,8 @@ def heat_map(positions: Positions, figure: Figure) -> None:
 
 
 def boards(positions: Positions, figure: Figure) -> None:
-    n, side = positions.n, 1 if len(positions.examples) == 1 else 2
-    edges = np.arange(n + 1) - 0.5
+    side = min(2, len(positions.examples))
     for place, (number, solution) in enumerate(positions.examples.items(), 1):
-        axes = figure.add_subplot(-(-len(positions.examples) // side), side, place)
-        axes.pcolormesh(edges, edges, np.indices((n, n)).sum(axis=0) % 2, cmap=_SQUARES, vmin=0, vmax=1)
-        for row, column in enumerate(solution):
-            axes.text(column, row, _QUEEN, size=236 / side / n, ha="center", va="center", in_layout=False)
-        axes.set_title(f"solution {number:,}", loc="center", size=9, weight="normal", color=GREY)
-        axes.set(aspect="equal", ylim=(n - 0.5, -0.5))
-        axes.set_axis_off()
+        axes = figure.add_subplot(math.ceil(len(positions.examples) / side), side, place)
+        picture.draw(axes, Board(positions.n, enumerate(solution)), 0.85 * figure.get_figheight() / side)
+        axes.set_title(f"solution {number:,}", loc="center", size=9, weight="normal", color=GREY, pad=0)

@@ -91,8 +91,9 @@ def faults(timings: list[Cells]) -> Iterator[Section]:
             outputs[f"{contender.name}, n = {n}"] = "\n".join(map(printable, output.splitlines()[-_LINES:]))
     lead = (
         "A contender that was wrong, unreadable or failed is neither ranked nor compared. One that timed out is "
-        "ranked by the sizes that it finished." + " Below the table is the end of each one's output." * bool(outputs)
+        "ranked by the sizes that it finished."
     )
+    lead += " Below the table is the end of each one's output." if outputs else ""
     if rows:
         yield Section("faults", "Who went wrong", lead, [table(rows)], facts=[outputs], on_terminal=True)
 
@@ -127,7 +128,7 @@ def against(run: Run, samples: list[Sample], others: list[Run]) -> Iterator[Sect
     )
     for number, (other, path) in enumerate(zip(others, paths, strict=True), 1):
         theirs = collect(timings_of(other))
-        pairs, name = across_runs(samples, theirs), "comparison" + f"-{number}" * (number > 1)
+        pairs, name = across_runs(samples, theirs), f"comparison-{number}" if number > 1 else "comparison"
         title = printable(f"Against {path.name if have_own_names else other.path}")
         notes = [*_pair_notes(pairs, samples + theirs), *_differences(run, other)]
         rows = [{**_cells(pair), **_medians(pair)} for pair in pairs]

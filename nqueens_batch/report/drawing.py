@@ -1,6 +1,5 @@
 """Plots as bytes. The same data gives the same bytes, whatever the user's matplotlib settings."""
 
-import io
 import warnings
 from collections.abc import Sequence
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 from matplotlib import style
 from matplotlib.figure import Figure
 
+from nqueens_batch.formats.picture import saved
 from nqueens_batch.report.content import Plot
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
@@ -32,12 +32,7 @@ _STYLE: dict[Any, Any] = {
     "legend.fontsize": 9,
     "legend.frameon": False,
     "lines.markersize": 4.5,
-    "svg.hashsalt": "nqueens-batch",
     "text.parse_math": False,
-}
-_OPTIONS: dict[str, dict[str, Any]] = {
-    "svg": {"metadata": dict.fromkeys(["Creator", "Date", "Format", "Type"])},
-    "png": {"metadata": {"Software": None}, "dpi": 180},
 }
 
 
@@ -55,7 +50,7 @@ def render(plot: Plot, kinds: Sequence[str], wide: bool) -> dict[str, bytes]:
         for axes in figure.axes:
             left, bottom, width, height = (round(edge, 4) for edge in axes.get_position(original=True).bounds)
             axes.set_position((left, bottom, width, height))
-        return {kind: _saved(figure, kind) for kind in kinds}
+        return {kind: saved(figure, kind, dpi=180) for kind in kinds}
 
 
 def _legend_below(figure: Figure) -> None:
@@ -66,9 +61,3 @@ def _legend_below(figure: Figure) -> None:
     columns = max(1, int(figure.get_figwidth() / (_LEGEND_KEY + _LEGEND_LETTER * max(map(len, labels)))))
     figure.set_figheight(figure.get_figheight() + _LEGEND_ROW * -(-len(labels) // columns))
     figure.legend(handles, labels, loc="outside lower center", ncols=columns, columnspacing=1.4)
-
-
-def _saved(figure: Figure, kind: str) -> bytes:
-    file = io.BytesIO()
-    figure.savefig(file, format=kind, **_OPTIONS[kind])
-    return file.getvalue()

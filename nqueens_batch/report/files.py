@@ -37,8 +37,8 @@ def save(folder: Path, page: bytes, plots: Mapping[str, bytes], comparison: byte
             raise _in_the_way(folder / PLOTS)
         old_page = (folder / PAGE).read_bytes() if (folder / PAGE).is_file() else b""
         owners = {path: _owner(path, content, old_page) for path, content in contents.items()}
-        for path in (path for path in contents if owners[path] is Owner.FOREIGN):
-            raise _in_the_way(path)
+        if foreign := [path for path in contents if owners[path] is Owner.FOREIGN]:
+            raise _in_the_way(foreign[0])
         # A user's copy of a plot is sealed too, but is not listed.
         listed = {folder / PLOTS / name for name in b" ".join(_LISTING.findall(old_page)).decode().split()}
         for path, content in contents.items():

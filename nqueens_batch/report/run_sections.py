@@ -17,9 +17,9 @@ from nqueens_batch.support.table import digits, printable
 from nqueens_batch.support.wording import duration
 
 _MEANINGS = {
-    "ok": "ok: equal to the published count (OEIS A000170).",
+    "ok": "ok: equal to the published count (up to n = 27, OEIS A000170).",
     "mismatch": "mismatch: differs from the published count.",
-    "unknown": "unknown: there is nothing to check against.",
+    "unknown": "unknown: there is no confirmed count to check against.",
     "partial": "partial: a shard holds only a share of the count.",
     "edited": "edited: differs from the count in run.json.",
 }
@@ -113,7 +113,9 @@ def _state(n: int, method: str, of: int, shards: list[Begun]) -> str:
         return f"{state}; unless it is still running, give its `run` command again"
     finished = sum(one.done == 1 for one in shards)
     absent = set(range(1, of + 1)) - {one.shard.number for one in shards}
-    state += f", with {finished} of {of} shards finished" + "; join them with `merge`" * (finished == of)
+    state += f", with {finished} of {of} shards finished"
+    if finished == of:
+        return f"{state}; join them with `merge`"
     return state + (f"; no journal here of shard {format_sizes(absent)}" if absent else "")
 
 

@@ -10,6 +10,7 @@ from nqueens_batch.errors import InputError, InputTypeError
 
 MAX_SIZE = 32
 MAX_SAMPLE_SIZE = 1_000_000
+LIST_UP_TO = 13  # by default, `run` only counts larger sizes
 _RANGE = re.compile(r"([0-9]{1,30})(?:(?:-|\.\.)([0-9]{1,30}))?")
 
 

@@ -214,7 +214,8 @@ def test_a_scheduler_that_dies_is_reported_without_noise(cluster, cues, ending):
     cluster.scheduler.send_signal(ending)
     output, noise = client.communicate(timeout=60)
     assert output.startswith(f"ResourceError lost the connection to the scheduler at {cluster.address}")
-    assert noise == ""
+    # A scheduler that shuts down in good order may be seen to have dropped its workers first.
+    assert [line for line in noise.splitlines() if "the cluster has no workers" not in line] == []
 
 
 @posix_only
