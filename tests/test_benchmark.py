@@ -8,7 +8,7 @@ import click
 import pytest
 from support import ROOT
 
-pytestmark = pytest.mark.skipif(not hasattr(os, "wait4"), reason="the benchmark measures processes with wait4")
+pytestmark = pytest.mark.skipif(os.name != "posix", reason="the benchmark needs `env` and a C compiler")
 
 
 @pytest.fixture

@@ -6,26 +6,28 @@ from functools import partial
 import targets
 from timing import PRODUCT, Bench, print_table, run
 
+from nqueens_batch import solutions
+
 
 def commands(bench: Bench) -> None:
     """Whole processes, as a user waits for them."""
     listing, peaks = bench.folder / "n16.csv", {}
     run([*PRODUCT, "list", "16", "-o", str(listing)])
     answers = bench.folder / "answers.jsonl"
-    boards = run([*PRODUCT, "list", "20", "--limit", "100000", "--format", "jsonl"]).output.split()
+    boards = solutions(20, limit=100_000).tolist()
     answers.write_text("".join(f'{{"n": 20, "answer": {board}}}\n' for board in boards))
 
     def time_command(name: str, line: str, cold: bool) -> float:
         with tempfile.TemporaryDirectory(dir=bench.folder) as scratch:
             arguments = [word.format(scratch=scratch, listing=listing, answers=answers) for word in line.split()]
-            finished = run([*PRODUCT, *arguments], {"NUMBA_CACHE_DIR": scratch} if cold else {}, keep_output=False)
-        peaks[name] = max(peaks.get(name, 0), finished.megabytes)
-        return finished.seconds
+            call = run([*PRODUCT, *arguments], {"NUMBA_CACHE_DIR": scratch} if cold else {})
+        peaks[name] = max(peaks.get(name, 0), call.peak_mb)
+        return call.seconds
 
     cases = {
         "`--help`": ("--help", False, 0.06),
         "`count 8`": ("count 8", False, 0.25),
-        "`list 16 --workers 2 > /dev/null`": ("list 16 --workers 2", False, 0.3),
+        "`list 16 --workers 2 -o /dev/null`": ("list 16 --workers 2 -o /dev/null", False, 0.3),
         "`list 30 --limit 1`": ("list 30 --limit 1", False, None),
         "`list 32 --limit 1`": ("list 32 --limit 1", False, None),
         "`run 1-16`": ("run 1-16 --out {scratch}/run", False, None),

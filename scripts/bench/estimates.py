@@ -80,7 +80,7 @@ def boards(bench: Bench) -> None:
             total = plan.total([Subtotal(unit.span, unit.solve(), 0, 0) for unit in plan.units(plan.whole)])
             seconds, (slow, error) = time.thread_time() - started, estimate_by_split(by_rows, bench.samples)
             if board.is_empty:
-                require_count("colours", n, str(total))
+                require_count("colours", n, total)
             rows.append([n, case, total, f"{seconds:.1f}", f"{slow:,.0f} ± {error:,.0f}", f"{slow / seconds:.1f}"])
     print_table(["n", "case", "solutions", "`colours`, s", "`rows`, s, from samples", "times faster"], rows)
 
@@ -118,7 +118,7 @@ def _take_turns(solvers: list[subprocess.Popen[str]], plan: Plan, share: float) 
         seconds = [before + float(one) for before, one in zip(seconds, times, strict=True)]
         subtotals.append(Subtotal(span, int(values[0]), 0, 0))
     if share == 1:
-        require_count("colours", n, str(plan.total(subtotals)))
+        require_count("colours", n, plan.total(subtotals))
     return seconds
 
 

@@ -39,17 +39,7 @@ _DEFAULT_SIZES = {
     "--checkout", type=click.Path(exists=True, file_okay=False, path_type=Path), help="The other, for against."
 )
 @click.option("--seconds", type=click.FloatRange(1), default=60, show_default=True, help="For each n, for against.")
-def main(
-    sizes: tuple[str, ...],
-    mode: str,
-    peers: tuple[str, ...],
-    method: str,
-    workers: int,
-    lanes: str,
-    repeat: int,
-    samples: int,
-    **more: Any,
-) -> None:
+def main(sizes: tuple[str, ...], mode: str, peers: tuple[str, ...], lanes: str, **more: Any) -> None:
     """Time nqueens-batch beside the yardstick, whose time at n = 16 is the unit Y. Every count is checked.
 
     \b
@@ -76,7 +66,7 @@ def main(
     click.echo(f"{machine.processor()}, {machine.default_workers()} cores, {names[0]}")
     with tempfile.TemporaryDirectory() as folder:
         yardstick = build_yardstick(Path(folder))
-        MODES[mode](Bench(chosen, method, workers, names, named, repeat, samples, yardstick, Path(folder), **more))
+        MODES[mode](Bench(chosen, lanes=names, peers=named, yardstick=yardstick, folder=Path(folder), **more))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,5 @@
 """What the benchmark can measure. Each mode prints a table."""
 
-import shlex
 import statistics
 import tempfile
 from collections.abc import Callable
@@ -10,10 +9,9 @@ from functools import partial
 import targets
 from commands import commands
 from estimates import against, boards, sample
-from timing import PRODUCT, Bench, print_table, require_count, run
+from timing import PRODUCT, Bench, print_table, run, time_counter
 
 from nqueens_batch import Board
-from nqueens_batch.kernels.simd import backends
 from nqueens_batch.methods.registry import make_plan
 
 
@@ -22,7 +20,7 @@ def count(bench: Bench) -> None:
     contenders: dict[str, Callable[[], float]] = {}
     for n in bench.sizes:
         contenders |= {f"{n} {name}": partial(bench.time_product, n, bench.workers, name) for name in bench.lanes}
-        contenders |= {f"{n} {name}": partial(_time_peer, name, line, n) for name, line in bench.peers.items()}
+        contenders |= {f"{n} {name}": partial(time_counter, name, line, n) for name, line in bench.peers.items()}
     times, y = bench.medians(contenders)
     rows = []
     for n in bench.sizes:
@@ -32,16 +30,8 @@ def count(bench: Bench) -> None:
             target = targets.for_count(method, n, name) if ours and bench.workers == 1 else None
             ratio = seconds / times[f"{n} {bench.lanes[0]}"]
             solver = f"{method}, {name}" if ours else name
-            rows.append(
-                [
-                    n,
-                    solver,
-                    f"{seconds:.3f}",
-                    f"{seconds / y:.3f}",
-                    f"{ratio:.1f}",
-                    targets.verdict(seconds / y, target),
-                ]
-            )
+            figures = f"{seconds:.3f}", f"{seconds / y:.3f}", f"{ratio:.1f}"
+            rows.append([n, solver, *figures, targets.verdict(seconds / y, target)])
     print_table(["n", "solver", "seconds", "Y", f"times {bench.lanes[0]}", "target in Y"], rows)
 
 
@@ -67,13 +57,6 @@ def scaling(bench: Bench) -> None:
     )
 
 
-def _time_peer(name: str, line: str, n: int) -> float:
-    """The lesser of wall and CPU time, so that a peer is not charged for sleeping."""
-    finished = run(shlex.split(line.replace("{n}", str(n))))
-    require_count(name, n, finished.output)
-    return min(finished.seconds, finished.cpu_seconds)
-
-
 def _time_side_by_side(bench: Bench, n: int) -> float:
     with ThreadPoolExecutor(2) as pool:
         return statistics.mean(pool.map(bench.time_product, [n, n], [1, 1])) / 2
@@ -83,19 +66,8 @@ def _time_run(bench: Bench, n: int) -> float:
     from nqueens_batch import load_run
 
     with tempfile.TemporaryDirectory(dir=bench.folder) as out:
-        command = [
-            *PRODUCT,
-            "run",
-            str(n),
-            "--count-only",
-            "--method",
-            bench.method,
-            "--workers",
-            "2",
-            "--out",
-            out,
-        ]
-        run(command, {backends.VARIABLE: bench.lanes[0]})
+        options = ["--count-only", "--method", bench.method, "--workers", "2", "--lanes", bench.lanes[0]]
+        run([*PRODUCT, "run", str(n), *options, "--out", out])
         return float(load_run(out).summary["seconds"].iloc[0])
 
 

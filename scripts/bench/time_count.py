@@ -15,4 +15,4 @@ with open_executor(int(where)) if where.isdigit() else open_executor(scheduler=w
     executor.prepare(plan.warm_up)
     started = time.perf_counter()
     total = count(Subtotals(plan), executor).total
-    print(total, time.perf_counter() - started)
+    print(f"{time.perf_counter() - started:.6f} s for {total} solutions")

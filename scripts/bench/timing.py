@@ -1,32 +1,25 @@
 """Time contenders in turn, so that a change in the machine's speed falls on all alike."""
 
 import os
-import re
+import shlex
 import shutil
 import statistics
-import subprocess
 import sys
-import tempfile
-import time
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import product
 from pathlib import Path
-from typing import NamedTuple
 
 import click
 
 from nqueens_batch import known
+from nqueens_batch.batch.programs import Call, Program, run_program
 from nqueens_batch.kernels.simd import backends
 
 PRODUCT = [sys.executable, "-m", "nqueens_batch"]
 YARDSTICK = "yardstick"
-
-
-class Finished(NamedTuple):
-    seconds: float
-    cpu_seconds: float
-    megabytes: float
-    output: str
 
 
 @dataclass(frozen=True)
@@ -46,44 +39,46 @@ class Bench:
 
     def medians(self, contenders: dict[str, Callable[[], float]]) -> tuple[dict[str, float], float]:
         """Each contender's median, and the yardstick's."""
-        times = medians({YARDSTICK: self.yardstick, **contenders}, self.repeat)
-        y = times.pop(YARDSTICK)
+        contenders, times = {YARDSTICK: self.yardstick, **contenders}, defaultdict(list)
+        for turn, name in product(range(1, self.repeat + 1), contenders):
+            times[name].append(contenders[name]())
+            click.echo(f"{turn}/{self.repeat} {name}: {times[name][-1]:.3f} s", err=True)
+        y = statistics.median(times.pop(YARDSTICK))
         click.echo(f"Y = {y:.2f} s; medians of {self.repeat}\n")
-        return times, y
+        return {name: statistics.median(values) for name, values in times.items()}, y
 
     def time_product(self, n: int, where: int | str, lanes: str = "") -> float:
         script = str(Path(__file__).with_name("time_count.py"))
         command = [sys.executable, script, str(n), self.method, str(where)]
-        count, seconds = run(command, {backends.VARIABLE: lanes or self.lanes[0]}).output.split()
-        require_count("nqueens-batch", n, count)
-        return float(seconds)
+        call = run(command, {backends.VARIABLE: lanes or self.lanes[0]})
+        require_count("nqueens-batch", n, call.solutions)
+        return float(call.output.split()[0])
 
 
-def run(command: Sequence[str], env: Mapping[str, str] | None = None, keep_output: bool = True) -> Finished:
-    """Run a process to its end. CPU time includes that of its children."""
-    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
-        started = time.perf_counter()
-        stdout = output if keep_output else subprocess.DEVNULL
-        try:
-            process = subprocess.Popen(command, stdout=stdout, stderr=errors, env={**os.environ, **(env or {})})
-        except OSError as error:
-            raise click.ClickException(f"cannot run {command[0]}: {error.strerror}") from error
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - started
-        process.returncode = os.waitstatus_to_exitcode(status)
-        output.seek(0)
-        errors.seek(0)
-        if status:
-            raise click.ClickException(f"{' '.join(command)} failed: {errors.read().strip()}")
-        peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-        return Finished(seconds, usage.ru_utime + usage.ru_stime, peak / 1e6, output.read())
+def run(command: Sequence[str], env: Mapping[str, str] | None = None) -> Call:
+    """Run a process to its end, by the runner that `run --solver` uses."""
+    settings = ["env", *map("=".join, env.items())] if env else []
+    return _ended_well(Program(command[0], shlex.join([*settings, *command])), 0)
 
 
-def require_count(name: str, n: int, output: str) -> None:
-    if n not in known.SOLUTIONS:
+def time_counter(name: str, command: str, n: int) -> float:
+    """The lesser of wall and CPU time, so that a peer is not charged for sleeping."""
+    call = _ended_well(Program(name, command), n)
+    require_count(name, n, call.solutions)
+    return min(call.seconds, call.cpu_seconds)
+
+
+def _ended_well(program: Program, n: int) -> Call:
+    if (call := run_program(program, n, 1, None)).status == "failed":
+        raise click.ClickException(f"{program.command} failed: {call.output}")
+    return call
+
+
+def require_count(name: str, n: int, count: int | None) -> None:
+    if (published := known.published(n)) is None:
         raise click.ClickException(f"no count is published for n = {n}, so none can be checked")
-    if str(known.SOLUTIONS[n]) not in re.findall(r"\d+", re.sub(r"(?<=\d),(?=\d{3}\b)", "", output) + " " + output):
-        raise click.ClickException(f"{name} did not print {known.SOLUTIONS[n]} for n = {n}: {output.strip()[-200:]}")
+    if count != published:
+        raise click.ClickException(f"{name} did not print {published} for n = {n}, but {count}")
 
 
 def build_yardstick(folder: Path) -> Callable[[], float]:
@@ -92,22 +87,7 @@ def build_yardstick(folder: Path) -> Callable[[], float]:
         raise click.ClickException("the yardstick needs a C compiler; install one, or name it with CC=...")
     program = folder / YARDSTICK
     run([compiler, "-O2", "-o", str(program), str(Path(__file__).with_name("yardstick.c"))])
-
-    def measure() -> float:
-        finished = run([str(program), "16"])
-        require_count(YARDSTICK, 16, finished.output)
-        return finished.seconds
-
-    return measure
-
-
-def medians(contenders: Mapping[str, Callable[[], float]], repeat: int) -> dict[str, float]:
-    times: dict[str, list[float]] = {name: [] for name in contenders}
-    for turn in range(1, repeat + 1):
-        for name, measure in contenders.items():
-            times[name].append(measure())
-            click.echo(f"{turn}/{repeat} {name}: {times[name][-1]:.3f} s", err=True)
-    return {name: statistics.median(values) for name, values in times.items()}
+    return partial(time_counter, YARDSTICK, f"{shlex.quote(str(program))} {{n}}", 16)
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
