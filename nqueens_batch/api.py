@@ -1,4 +1,4 @@
-"""The functions that count, list and sample. `run_batch`, `load_run` and `read_board` live beside their formats."""
+"""The public functions that count, list and sample. The others live beside their jobs."""
 
 from collections.abc import Generator, Iterator
 from contextlib import closing
@@ -103,7 +103,7 @@ def solutions(
     """
     board = _listable(n)
     stream = iter_solutions(board, limit=limit, workers=workers, fundamental=fundamental, scheduler=scheduler)
-    expected = listing.expected_solutions(board, limit, fundamental)
+    expected = listing.expected_length(board, limit, fundamental)
     return np.concatenate([np.empty((0, board.n), np.uint8), *_while_they_fit(stream, expected, 2 * board.n)])
 
 
@@ -117,7 +117,7 @@ def solve_n_queens(
     """The solutions in order, each as its rows of text, such as `[".Q..", "...Q", "Q...", "..Q."]`."""
     board = _listable(n)
     stream = iter_solutions(board, limit=limit, workers=workers, fundamental=fundamental)
-    expected = listing.expected_solutions(board, limit, fundamental)
+    expected = listing.expected_length(board, limit, fundamental)
     pictures = np.array([picture_of_row(column, board.n) for column in range(board.n)], object)
     arrays = _while_they_fit(stream, expected, _LIST_BYTES + _REFERENCE_BYTES * board.n)
     return [rows for array in arrays for rows in pictures[array].tolist()]

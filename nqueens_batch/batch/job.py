@@ -45,9 +45,8 @@ class Job:
         with writer or nullcontext(), self._pool:
             self.record = writer.record if writer else self.record
             steps = update.missing_steps(settings, self._wanted, writer) if writer else self._wanted
-            due = {step.n for step in steps} | {
-                n for n in settings.sizes if extras.are_due(self.record.result(n), settings)
-            }
+            due = {n for n in settings.sizes if extras.are_due(self.record.result(n), settings)}
+            due |= {step.n for step in steps}
             if due:
                 self._executor(self._wanted[0].workers)  # a cluster that cannot be reached leaves no folder
             self._begin(has_work=bool(due))

@@ -93,7 +93,7 @@ def check_settings(**given: Any) -> Settings:
     """From every argument of `run_batch`."""
     settings = Settings(
         sizes=tuple(parse_sizes(given["sizes"])),
-        out=None if given["out"] is None else check_folder(given["out"]),
+        out=None if given["out"] is None else folder_named(given["out"]),
         list_up_to=whole_number(given["list_up_to"], "--list-up-to", 0, MAX_SIZE),
         workers=_worker_counts(given["workers"]),
         repeat=whole_number(given["repeat"], "repeat", 1, _MAX_REPEAT),
@@ -116,7 +116,7 @@ def check_settings(**given: Any) -> Settings:
     return settings
 
 
-def check_folder(path: Any) -> Path:
+def folder_named(path: Any) -> Path:
     if not isinstance(path, str | os.PathLike) or not isinstance(text := os.fspath(path), str):
         raise InputTypeError(f"a folder must be given as a path, not {path!r}")
     if not text or "\0" in text:

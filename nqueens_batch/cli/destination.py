@@ -24,8 +24,8 @@ def file_named(output: str) -> Path | None:
 
 
 @contextmanager
-def destination(path: Path | None, size: int, what: str, remedy: str) -> Iterator[BinaryIO]:
-    if path is None:
+def destination(output: str, size: int, what: str, remedy: str) -> Iterator[BinaryIO]:
+    if (path := file_named(output)) is None:
         with file_errors("write to", "standard output"):
             yield sys.stdout.buffer
         return

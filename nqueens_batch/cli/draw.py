@@ -7,7 +7,7 @@ import click
 
 from nqueens_batch.cli import options
 from nqueens_batch.cli.board_options import board_options, chosen_board
-from nqueens_batch.cli.destination import destination, file_named
+from nqueens_batch.cli.destination import destination
 from nqueens_batch.errors import InputError
 
 
@@ -20,9 +20,9 @@ def command(n: int | None, output: str, **board_parts: Any) -> None:
     """Draw a board, with any queens that attack each other marked."""
     from nqueens_batch.formats import picture
 
-    path, kind = file_named(output), Path(output).suffix.lower().removeprefix(".")
+    kind = Path(output).suffix.lower().removeprefix(".")
     if kind not in picture.KINDS:
         raise InputError(f"cannot tell what kind of picture {output} is; end its name in .svg or .png")
     drawing = picture.render(chosen_board(n, **board_parts), kind)
-    with destination(path, len(drawing), "the picture", "make room") as file:
+    with destination(output, len(drawing), "the picture", "make room") as file:
         file.write(drawing)

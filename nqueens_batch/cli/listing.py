@@ -52,15 +52,14 @@ def command(
     from nqueens_batch.solve import listing
 
     layout = Layout(form, board.n, base)
-    size = layout.size(listing.expected_solutions(board, limit, fundamental))
-    path = file_named(output)
+    size = layout.size(listing.expected_length(board, limit, fundamental))
     # Unless it goes to a file, the list may reach the terminal, where a bar would garble it.
-    is_shown = path is None and sys.stderr.isatty() and not stat.S_ISREG(os.fstat(sys.stdout.fileno()).st_mode)
-    progress = SILENT if is_shown else TerminalProgress()
+    is_kept = file_named(output) or stat.S_ISREG(os.fstat(sys.stdout.fileno()).st_mode)
+    progress = SILENT if sys.stderr.isatty() and not is_kept else TerminalProgress()
     with (
         open_executor(workers, scheduler) as executor,
         closing(listing.list_solutions(board, executor, progress, layout, limit, fundamental)) as chunks,
-        destination(path, size, "the listing", "give --limit, or use count") as file,
+        destination(output, size, "the listing", "give --limit, or use count") as file,
     ):
         written = listing.write_chunks(file, layout, chunks)
     if not written and limit != 0 and not board.conflict():  # which has been named already

@@ -3,7 +3,7 @@
 import click
 
 from nqueens_batch.cli import options
-from nqueens_batch.cli.destination import destination, file_named
+from nqueens_batch.cli.destination import destination
 from nqueens_batch.cli.terminal import TerminalProgress
 
 
@@ -25,7 +25,7 @@ def command(n: int, count: int, seed: int | None, given: int | None, workers: in
     from nqueens_batch.solve.trials import seeded
 
     least_size = check_count(count, "--count") * n * n
-    with destination(file_named(output), least_size, "the puzzles", "ask for fewer") as file:
+    with destination(output, least_size, "the puzzles", "ask for fewer") as file:
         with seeded(seed) as chosen, open_executor(workers) as executor:
             puzzles = make_puzzles(n, count, given, chosen, executor, TerminalProgress())
         for puzzle in puzzles:

@@ -7,7 +7,7 @@ import click
 from nqueens_batch.board import Board
 from nqueens_batch.cli import options
 from nqueens_batch.cli.board_options import board_options, described_board
-from nqueens_batch.cli.destination import destination, file_named
+from nqueens_batch.cli.destination import destination
 from nqueens_batch.cli.terminal import TerminalProgress
 from nqueens_batch.errors import InputError
 from nqueens_batch.formats.layouts import Layout
@@ -60,7 +60,7 @@ def command(
     from nqueens_batch.solve.trials import seeded
 
     size = layout.size(check_count(count, "--count"))
-    with destination(file_named(output), size, "the samples", "ask for fewer") as file:
+    with destination(output, size, "the samples", "ask for fewer") as file:
         with seeded(seed) as chosen, open_executor(workers) as executor:
             samples = sample(board, count, (chosen,), executor, distinct, TerminalProgress())
         file.writelines(layout.file_of(samples))

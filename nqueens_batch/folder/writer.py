@@ -18,15 +18,7 @@ from nqueens_batch.folder.lock import LOCK, FolderLock, in_use
 from nqueens_batch.folder.record import Measurement, Record, solutions_name
 from nqueens_batch.folder.run_json import RUN_JSON
 from nqueens_batch.folder.tables import SCHEMAS, tables_of, write_csv_with_pandas
-from nqueens_batch.support.atomic import (
-    atomic_file,
-    copy_file,
-    make_folder,
-    move_file,
-    nearest_existing,
-    remove_leftovers,
-    write_atomically,
-)
+from nqueens_batch.support import atomic
 from nqueens_batch.support.ownership import Owner, checksum, file_checksum, owner
 from nqueens_batch.support.progress import LOG
 from nqueens_batch.support.wording import plural
@@ -55,7 +47,7 @@ class Writer:
     def __enter__(self) -> Self:
         with ExitStack() as undo, file_errors("read", self.path):
             undo.push(self)
-            if not (nearest := nearest_existing(self.path)).is_dir():
+            if not (nearest := atomic.nearest_existing(self.path)).is_dir():
                 raise InputFileError(f"cannot make the folder {self.path}: {nearest} is a file")
             if self.holds("journal") and not (self.path / "journal").is_dir():
                 raise InputFileError(f"{self.path / 'journal'} is a file, where a folder is needed; move it")
@@ -78,14 +70,14 @@ class Writer:
             self.path, self._is_named = _new_folder(self.path.parent), True
         if self._lock is None:
             with file_errors("make the folder", self.path):
-                make_folder(self.path)
+                atomic.make_folder(self.path)
             self._lock = FolderLock(self.path)
             if self._on_disk != self._read_run_json():
                 raise in_use(self.path)
         with file_errors("write in", self.path):
             tempfile.TemporaryFile(dir=self.path).close()  # a read-only folder shows now, not after the work
             for name in map(Path, (RUN_JSON, *_TABLE_FILES, "solutions/n??.csv", "journal/n??-*.log")):
-                remove_leftovers(self.path / name.parent, name.name)
+                atomic.remove_leftovers(self.path / name.parent, name.name)
 
     def save(self, is_last: bool = True) -> None:
         """Bring run.json and the tables up to date with the record. Until the last time, a table may stay behind."""
@@ -136,8 +128,8 @@ class Writer:
         """A file for the solutions. One that is not to be kept costs as much to write."""
         path = self.path / solutions_name(n)
         with file_errors("write", path):
-            make_folder(path.parent)
-            with atomic_file(path) if keep else tempfile.TemporaryFile(dir=path.parent) as file:
+            atomic.make_folder(path.parent)
+            with atomic.atomic_file(path) if keep else tempfile.TemporaryFile(dir=path.parent) as file:
                 yield file
                 if keep:
                     self._make_way(solutions_name(n), checksum(file))
@@ -192,7 +184,7 @@ class Writer:
     def _write_table(self, name: str, content: bytes) -> str | None:
         """Say why, if the file may not be replaced. On Windows none may that a spreadsheet has open."""
         try:
-            write_atomically(self.path / name, content)
+            atomic.write_atomically(self.path / name, content)
         except ResourceError as error:
             if not isinstance(error.__cause__, PermissionError):
                 raise
@@ -205,7 +197,7 @@ class Writer:
             return
         if found not in (None, content) and (found != self._on_disk or self._has_more):
             self._keep_edited(RUN_JSON)
-        write_atomically(self.path / RUN_JSON, content)
+        atomic.write_atomically(self.path / RUN_JSON, content)
         self._on_disk, self._saved, self._has_more = content, content, False
 
     def _read_run_json(self) -> bytes | None:
@@ -221,8 +213,8 @@ class Writer:
             self._aside = _new_folder(self.path / "old")
         target = self._aside / name
         with file_errors("write", target):
-            make_folder(target.parent)
-            (move_file if move else copy_file)(self.path / name, target)
+            atomic.make_folder(target.parent)
+            (atomic.move_file if move else atomic.copy_file)(self.path / name, target)
         return target
 
     def holds(self, name: str) -> bool:
@@ -234,10 +226,10 @@ def _new_folder(parent: Path) -> Path:
     """Make a folder named for this moment. Runs that start in the same second get one each."""
     stem = time.strftime("run-%Y%m%d-%H%M%S")
     with file_errors("make a folder in", parent):
-        make_folder(parent)
+        atomic.make_folder(parent)
         for attempt in count(1):
             path = parent / (stem if attempt == 1 else f"{stem}-{attempt}")
             with suppress(FileExistsError):
-                make_folder(path, must_be_new=True)
+                atomic.make_folder(path, must_be_new=True)
                 break
     return path

@@ -1,1 +1,1 @@
-"""Bytes in and out: boards, solutions, tables and journals."""
+"""Boards, solutions and tables as text and pictures."""

@@ -31,7 +31,7 @@ from nqueens_batch.support.progress import LOG
 from nqueens_batch.support.waiting import ends_within, in_background
 
 Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
+Value = TypeVar("Value")
 
 _OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
 _LLVM_MEGABYTES = 96  # about twice what the largest kernel takes to compile
@@ -43,26 +43,26 @@ if hasattr(os, "register_at_fork"):  # a fork waits for a compilation, or the ch
     )
 
 
-def inline(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+def inline(function: Callable[Arguments, Value]) -> Callable[Arguments, Value]:
     """Make a function callable from kernels, at no cost."""
-    return cast(Callable[Arguments, Result], register_jitable(forceinline=True, **_OPTIONS)(function))
+    return cast(Callable[Arguments, Value], register_jitable(forceinline=True, **_OPTIONS)(function))
 
 
-def specialised(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+def specialised(function: Callable[Arguments, Value]) -> Callable[Arguments, Value]:
     """Like `inline`, but compiled anew for each constant argument, so that short loops over it vanish."""
     options = {"forceinline": True, **_OPTIONS}
     overload(function, jit_options=options, strict=False, prefer_literal=True)(lambda *arguments: function)
     return function
 
 
-def routine(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+def routine(function: Callable[Arguments, Value]) -> Callable[Arguments, Value]:
     """Make a long function callable from kernels. It is optimised once, not at each call."""
-    return cast(Callable[Arguments, Result], register_jitable(forceinline=False, **_OPTIONS)(function))
+    return cast(Callable[Arguments, Value], register_jitable(forceinline=False, **_OPTIONS)(function))
 
 
-def kernel(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+def kernel(function: Callable[Arguments, Value]) -> Callable[Arguments, Value]:
     """Make a function that Python calls, compiled on first use. It runs without the GIL."""
-    return cast(Callable[Arguments, Result], update_wrapper(_Kernel(function), function))
+    return cast(Callable[Arguments, Value], update_wrapper(_Kernel(function), function))
 
 
 class _Kernel:

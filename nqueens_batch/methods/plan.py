@@ -10,11 +10,11 @@ cost       estimated seconds on one AVX2 core; only good for comparing and for r
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import ClassVar, NamedTuple, Protocol, TypeVar
+from typing import Any, ClassVar, NamedTuple, Protocol, TypeVar
 
 from nqueens_batch.board import Board
 
-Result_co = TypeVar("Result_co", covariant=True)
+Value_co = TypeVar("Value_co", covariant=True)
 
 _BLOCKS_PER_SHARD = 64  # stored shards depend on this
 
@@ -45,13 +45,16 @@ def unit_cost(total: float) -> float:
     return min(max(total / 256, 0.005), 0.3)
 
 
-class Unit(Protocol[Result_co]):
+class Unit(Protocol[Value_co]):
     """A small, picklable piece of work, at most about a second long where one slice allows."""
 
     @property
     def cost(self) -> float: ...
 
-    def solve(self) -> Result_co: ...
+    def solve(self) -> Value_co: ...
+
+
+AnyUnit = TypeVar("AnyUnit", bound=Unit[Any])
 
 
 class CountUnit(Unit[int], Protocol):

@@ -8,19 +8,19 @@ from typing import Any, Generic, Self, TypeVar
 from nqueens_batch.methods.plan import Unit
 from nqueens_batch.support.timer import Timer
 
-Result = TypeVar("Result")
+Value = TypeVar("Value")
 
 
 @dataclass(frozen=True)
-class Outcome(Generic[Result]):
+class Outcome(Generic[Value]):
     """A unit's result, with the wall and CPU time that its worker took."""
 
-    value: Result
+    value: Value
     seconds: float
     cpu_seconds: float
 
 
-def perform(unit: Unit[Result]) -> Outcome[Result]:
+def perform(unit: Unit[Value]) -> Outcome[Value]:
     timer = Timer()
     return Outcome(unit.solve(), *timer.read())
 

@@ -3,12 +3,10 @@
 from collections import OrderedDict
 from collections.abc import Generator, Iterable
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any
 
-from nqueens_batch.methods.plan import Unit
+from nqueens_batch.methods.plan import AnyUnit
 from nqueens_batch.parallel.executor import Executor, Outcome
-
-AnyUnit = TypeVar("AnyUnit", bound=Unit[Any])
 
 
 def as_finished(executor: Executor, units: Iterable[AnyUnit]) -> Generator[tuple[AnyUnit, Outcome[Any]]]:

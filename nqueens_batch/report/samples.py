@@ -28,7 +28,9 @@ Item = TypeVar("Item")
 Key = TypeVar("Key", bound=Hashable)
 
 
-class Contender(NamedTuple):
+class NamedContender(NamedTuple):
+    """A contender as the tables give it, with the name that tells it from the others of its run."""
+
     place: int
     """Among the run's contenders. Ours come first."""
     name: str
@@ -45,7 +47,7 @@ class Contender(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Sample:
     n: int
-    contender: Contender
+    contender: NamedContender
     workers: int
     rows: list[Cells]
     """Those of `timings_of`."""
@@ -126,7 +128,7 @@ def series_in(samples: Iterable[Sample]) -> list[list[Sample]]:
     return list(grouped(samples, lambda sample: (sample.contender, sample.workers)).values())
 
 
-def _contenders(rows: list[Cells]) -> dict[tuple[str, ...], Contender]:
+def _contenders(rows: list[Cells]) -> dict[tuple[str, ...], NamedContender]:
     """Each identity's contender. A name holds the back end only where the run has several."""
     firsts = [group[0] for group in grouped(rows, _identity).values()]
     has_backends = len({row["backend"] for row in firsts if row["solver"] == OURS}) > 1
@@ -137,7 +139,7 @@ def _contenders(rows: list[Cells]) -> dict[tuple[str, ...], Contender]:
         return printable(row["method"] + backend + mode if row["solver"] == OURS else row["solver"])
 
     firsts.sort(key=lambda row: (row["solver"] != OURS, row["mode"] != "counted", row["method"] != "rows", name(row)))
-    return {_identity(row): Contender(place, name(row), *_identity(row)) for place, row in enumerate(firsts)}
+    return {_identity(row): NamedContender(place, name(row), *_identity(row)) for place, row in enumerate(firsts)}
 
 
 def _recorded(run: Run) -> dict[tuple[object, ...], Measurement]:

@@ -2,15 +2,13 @@
 
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
-from typing import Any, TypeVar
+from typing import Any
 
 from nqueens_batch.kernels.simd import backends
-from nqueens_batch.methods.plan import Plan, Subtotal, Unit, overlap
+from nqueens_batch.methods.plan import AnyUnit, Plan, Subtotal, overlap
 from nqueens_batch.parallel import Executor, Outcome, as_finished
 from nqueens_batch.solve.subtotals import Subtotals
 from nqueens_batch.support.progress import SILENT, Progress
-
-AnyUnit = TypeVar("AnyUnit", bound=Unit[Any])
 
 _LONG = 20.0  # the cost from which the time left matters
 _PASSES = 10

@@ -49,9 +49,8 @@ def check_whole(
     compared = {f" on file {file_name(column)}": (one.solutions, two.solutions) for column, (one, two) in columns}
     for where, (ours, theirs) in ({"": (total, again.total)} | compared).items():
         if ours != theirs:
-            return DoubleCheck(
-                "failed", 1.0, f"{plan.method} gives {ours:,}{where}, but {other.method} gives {theirs:,}"
-            )
+            detail = f"{plan.method} gives {ours:,}{where}, but {other.method} gives {theirs:,}"
+            return DoubleCheck("failed", 1.0, detail)
     return DoubleCheck("full", 1.0, f"methods {plan.method} and {other.method} agree")
 
 

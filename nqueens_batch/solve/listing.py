@@ -28,7 +28,7 @@ def warm_up(n: int) -> None:
         next(Searches(RowsPlan(Board(size)), Form(Layout("csv", size))).in_column(size // 2)).solve()
 
 
-def expected_solutions(board: Board, limit: int | None = None, fundamental: bool = False) -> int:
+def expected_length(board: Board, limit: int | None = None, fundamental: bool = False) -> int:
     """About how many solutions a listing will hold, for judging whether they will fit."""
     number = known.expected_solutions(board.n) if board.is_empty else round(level_sizes(open_squares(board))[-1])
     number = -(-number // 8) if fundamental else number
@@ -84,7 +84,7 @@ def _all_chunks(board: Board, executor: Executor, progress: Progress, form: Form
 
 def _fits_for_mirroring(board: Board) -> bool:
     """On a constrained board, the estimate of the whole tree is a safer bound than that of the solutions."""
-    most = expected_solutions(board) if board.is_empty else sum(level_sizes(open_squares(board)))
+    most = expected_length(board) if board.is_empty else sum(level_sizes(open_squares(board)))
     return most * board.n / 2 <= _MIRROR_BYTES
 
 

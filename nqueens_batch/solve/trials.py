@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from nqueens_batch.errors import InputError
-from nqueens_batch.kernels.sampling.thinned import WHOLE, Integers, run_trials
+from nqueens_batch.kernels.sampling.thinned import PERIOD, Integers, run_trials
 from nqueens_batch.methods.rows.spans import Solutions
 from nqueens_batch.support.progress import LOG
 from nqueens_batch.support.sizes import whole_number
@@ -66,7 +66,7 @@ class Trials:
     cost = 1.0
 
     def solve(self) -> Finds:
-        phases = generator(self.key).integers(WHOLE, size=(self.number, len(self.masks)))
+        phases = generator(self.key).integers(PERIOD, size=(self.number, len(self.masks)))
         return _search(self.masks, self.shares, phases, self.room, _MOST_NODES)
 
 
@@ -82,8 +82,8 @@ class Part:
     cost = 1.0
 
     def solve(self, most_nodes: float = inf) -> Finds:
-        shares, phases = [WHOLE] * len(self.masks), np.zeros((1, len(self.masks)), np.int64)
-        shares[self.depth] = WHOLE // self.parts
+        shares, phases = [PERIOD] * len(self.masks), np.zeros((1, len(self.masks)), np.int64)
+        shares[self.depth] = PERIOD // self.parts
         phases[0, self.depth] = self.index * shares[self.depth]
         return _search(self.masks, shares, phases, self.room, int(min(most_nodes, _MOST_NODES)))
 
@@ -106,7 +106,7 @@ class Survey(NamedTuple):
 
 def chance(shares: Sequence[int]) -> float:
     """Of any one node, that it passes all these gates."""
-    return prod(share / WHOLE for share in shares)
+    return prod(share / PERIOD for share in shares)
 
 
 @lru_cache(maxsize=64)
@@ -117,5 +117,5 @@ def survey(masks: tuple[int, ...]) -> Survey:
         nodes = Trials(masks, tuple(shares), ("survey", depth), _SURVEY_TRIALS).solve().nodes
         arrivals = int(nodes[depth]) / _SURVEY_TRIALS
         sizes.append(arrivals / chance(shares[:depth]))
-        shares[depth] = int(WHOLE / max(1.0, arrivals))
+        shares[depth] = int(PERIOD / max(1.0, arrivals))
     return Survey(tuple(shares), tuple(sizes))

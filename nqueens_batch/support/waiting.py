@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from nqueens_batch.errors import ResourceError
 from nqueens_batch.support.machine import require_address_space
 
-Result = TypeVar("Result")
+Value = TypeVar("Value")
 
 _THREAD_MEGABYTES = 32
 
@@ -30,8 +30,8 @@ def start_thread(work: Callable[[], None]) -> threading.Thread:
     return thread
 
 
-def in_background(work: Callable[[], Result]) -> Future[Result]:
-    future: Future[Result] = Future()
+def in_background(work: Callable[[], Value]) -> Future[Value]:
+    future: Future[Value] = Future()
 
     def run() -> None:
         try:

@@ -1,16 +1,9 @@
 """Boards that are drawn: a grid of characters, or a position in FEN."""
 
 from nqueens_batch.errors import InputError
+from nqueens_batch.formats import notation
 from nqueens_batch.formats.boards.instance import Instance
-from nqueens_batch.formats.notation import (
-    GridRow,
-    NotationError,
-    fen_rows,
-    grid_row,
-    is_decoration,
-    require_square,
-    stray_mark,
-)
+from nqueens_batch.formats.notation import GridRow, NotationError, is_decoration
 from nqueens_batch.support.progress import LOG
 from nqueens_batch.support.text import quoted
 from nqueens_batch.support.wording import plural
@@ -27,7 +20,7 @@ def read(text: str, name: str) -> Instance:
     used = positions.keys() | grid.keys()
     others = {n: line for n, line in lines.items() if n not in used and not is_decoration(line)}
     for number, line in others.items():
-        if mark := stray_mark(line):
+        if mark := notation.stray_mark(line):
             raise InputError(f"{name}, line {number}: {mark!r} is not a square; {_LEGEND}")
     if not used:
         raise InputError(f"{name} holds no board: no grid, FEN, CSPLib parameters or JSON, nor facts")
@@ -43,8 +36,8 @@ def _positions(lines: dict[int, str], name: str) -> dict[int, list[GridRow]]:
     positions = {}
     for number, line in lines.items():
         try:
-            if rows := fen_rows(line):
-                require_square([row.width for row in rows])
+            if rows := notation.fen_rows(line):
+                notation.require_square([row.width for row in rows])
                 positions[number] = rows
         except NotationError as error:
             raise InputError(f"{name}, line {number}: {error}") from None
@@ -53,7 +46,7 @@ def _positions(lines: dict[int, str], name: str) -> dict[int, list[GridRow]]:
 
 def _grid(lines: dict[int, str], name: str) -> dict[int, GridRow]:
     """The rows by line. `----` and `,,,` count as empty rows only where the grid needs them to be square."""
-    every = {number: row for number, line in lines.items() if (row := grid_row(line))}
+    every = {number: row for number, line in lines.items() if (row := notation.grid_row(line))}
     certain = {number: row for number, row in every.items() if not is_decoration(lines[number])}
     widest = max((row.width for row in certain.values()), default=0)
     if widest > 1:  # a bare `#` is part of a comment

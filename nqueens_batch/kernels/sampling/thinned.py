@@ -2,10 +2,10 @@
 
 line     a row (0 to 31) or a column (32 to 63), as a mask of its open squares. A line with a queen has none
 node     a board with some queens, as its lines. Depth 0 holds those with one queen, and the last depth the solutions
-gate     lets `share` of every WHOLE nodes of one depth pass, evenly spaced. Its `phase` says which
+gate     lets `share` of every PERIOD nodes of one depth pass, evenly spaced. Its `phase` says which
 trial    one search from the top, with phases of its own
 
-With a random phase, a node passes with a chance of exactly share / WHOLE, whatever happened above it. So a trial
+With a random phase, a node passes with a chance of exactly share / PERIOD, whatever happened above it. So a trial
 finds each solution with the same chance: the product of the gates' chances.
 """
 
@@ -20,7 +20,7 @@ from nqueens_batch.kernels.simd.bits import lowest_bit, trailing_zeros
 from nqueens_batch.kernels.simd.pointers import Pointer, intrinsic, local_integers, offset, pointer
 
 Integers = NDArray[np.int64]
-WHOLE = 1 << 32
+PERIOD = 1 << 32
 _SIDE = 32
 _LINES = 2 * _SIDE
 
@@ -88,8 +88,8 @@ def _levels_from(masks: NDArray[np.uint32]) -> NDArray[np.uint32]:
 @inline
 def _passes(phase: Pointer, share: int) -> bool:
     turned = phase[0] + share
-    phase[0] = turned & (WHOLE - 1)
-    return bool(turned >= WHOLE)
+    phase[0] = turned & (PERIOD - 1)
+    return bool(turned >= PERIOD)
 
 
 @inline
@@ -116,7 +116,7 @@ def _close_attacked(before: Pointer, after: Pointer, line: int, place: int) -> N
 @inline
 def _tightest_line(lines: Pointer, queens_left: int) -> tuple[int, int]:
     """The first line with the fewest open squares, and those squares: none if any line can get no queen."""
-    least, open_lines = np.uint32(WHOLE - 1), np.uint32(0)
+    least, open_lines = np.uint32(PERIOD - 1), np.uint32(0)
     for line in range(_LINES):
         least = min(least, np.uint32((_bit_count(lines[line]) - 1) * _LINES + line))  # a closed line wraps to the top
         open_lines = np.uint32(open_lines + (lines[line] != 0))

@@ -18,7 +18,7 @@ from nqueens_batch.support.progress import LOG
 from nqueens_batch.support.waiting import TICK, ends_within, in_background
 from nqueens_batch.support.wording import duration, first_line
 
-Result = TypeVar("Result")
+Value = TypeVar("Value")
 
 _NOISY_LIBRARIES = ("asyncio", "distributed", "tornado")
 _REMARK_AFTER = 2.0  # seconds, like the next two
@@ -48,7 +48,7 @@ class Connection:
         if own := self._own_client:
             ends_within(in_background(lambda: self._disconnect(own.result())), _CLOSE_WITHIN)
 
-    def call(self, request: Callable[[], Result], seconds: float = float("inf")) -> Result | None:
+    def call(self, request: Callable[[], Value], seconds: float = float("inf")) -> Value | None:
         """The answer to a call of the client, or None if it takes longer than this."""
         answer = in_background(request)
         while not ends_within(answer, TICK):
@@ -89,7 +89,7 @@ class Connection:
             f"lost the connection to the scheduler at {self._address}; start it again, then repeat the command"
         )
 
-    def _result(self, answer: Future[Result]) -> Result:
+    def _result(self, answer: Future[Value]) -> Value:
         if error := answer.exception():
             raise self.lost() from error
         return answer.result()
