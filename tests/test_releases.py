@@ -1,13 +1,17 @@
-"""What release 1.0.0 stored opens, is finished and grows. The fixtures are frozen: never make them again."""
+"""What each release stored opens, is finished and grows. The fixtures are frozen: never make them again.
+
+Those in `1.1/` are of release 1.1.0, and the others of 1.0.0.
+"""
 
 import pickle
 import shutil
 
+import naive
 import pytest
-from folder_support import cells, contents
+from folder_support import cells, contents, table
 from support import ROOT, cli
 
-from nqueens_batch import Board, load_run, run_batch
+from nqueens_batch import Board, count_by, load_run, run_batch, write_report
 from nqueens_batch.batch.merge import merge_shards
 
 FIXTURES = ROOT / "tests" / "fixtures"
@@ -81,3 +85,37 @@ def test_a_report_is_replaced_by_a_new_one(copy_of):
 
 def test_a_pickled_board_opens():
     assert pickle.loads((FIXTURES / "board.pickle").read_bytes()) == Board(8, queens=[(4, 1)], blocked=[(0, 0)])
+
+
+def test_contenders_and_their_report_open_and_grow(copy_of):
+    folder = copy_of("1.1/contenders")
+    statuses = dict(load_run(folder).timings[["solver", "status"]].to_numpy())
+    assert statuses == {
+        **dict.fromkeys(["nqueens-batch", "right", "=odd"], "ok"),
+        **{"wrong": "mismatch", "mute": "unreadable", "broken": "failed", "slow": "timeout"},
+    }
+    write_report(folder)
+    assert contents(folder)["comparison.csv"] == contents(FIXTURES / "1.1/contenders")["comparison.csv"]
+    before = table(folder, "timings")
+    assert cli("run", 9, "--out", folder).returncode == 1  # the wrong program is still there
+    assert table(folder, "timings")[:-1] == before
+
+
+def test_counts_by_column_are_finished_and_merged(copy_of):
+    folder, options = copy_of("1.1/by-column"), {"method": "colours", "by_column": True}
+    run_batch("8-9,14", folder, **options)
+    run_batch("10-11", folder, shard="2/2", **options)
+    merge_shards([folder], folder, "merge")
+    assert cells(folder, "summary", "n", "check") == ["8 ok", "9 ok", "10 ok", "11 ok", "14 ok"]
+    assert cells(folder, "timings", "resumed") == ["False", "False", "True", "True", "True"]
+    columns = load_run(folder).columns.groupby("n")["solutions"].apply(list)
+    assert columns[10] == [sum(found[0] == column for found in naive.solutions(10)) for column in range(10)]
+    assert columns[14] == count_by(14, "first_column", method="rows")["solutions"].tolist()
+
+
+def test_a_total_that_was_held_against_an_estimate_opens(copy_of):
+    """It was stored as if Q(10) had not been published yet."""
+    folder = copy_of("1.1/estimated")
+    assert cli("verify", folder).returncode == 0
+    assert run_batch("10-11", folder, count_only=True)["check"].tolist() == ["ok", "ok"]
+    assert load_run(folder).manifest.result(10).estimate[0] == pytest.approx(724, rel=0.05)
