@@ -4,7 +4,7 @@ import logging
 import sys
 from collections import Counter
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -46,10 +46,7 @@ def command(
     base: int | None,
     notation: str | None,
     as_json: bool,
-    board_file: str | None,
-    queens: str | None,
-    blocked: str | None,
-    diagonals: int | None,
+    **board_parts: Any,
 ) -> int:
     """Check solutions, a table of counts, or a run's folder.
 
@@ -57,26 +54,23 @@ def command(
     """
     from nqueens_batch.verify import MAX_QUEENS, Request
 
-    if [*paths, board_file].count("-") > 1:
+    if [*paths, board_parts["board_file"]].count("-") > 1:
         raise InputError("- is named twice, but standard input can be read only once")
     notation = notation and notation.lower()
+    given = {name for name, value in board_parts.items() if value is not None}
     if each:
-        others = (complete, sizes, fundamental, as_json, board_file, queens, blocked, diagonals is not None)
-        if len(paths) > 1 or any(others):
-            raise InputError(
-                "--each takes one file, whose records give the boards; it allows only --base and --notation"
-            )
+        if len(paths) > 1 or any((complete, sizes, fundamental, as_json, given)):
+            allowed = "it allows only --base and --notation"
+            raise InputError(f"--each takes one file, whose records give the boards; {allowed}")
         return _grade(paths[0], Request(base=base, notation=notation))
     asked = parse_sizes(sizes, MAX_QUEENS) if sizes else None
     board, board_of_size = None, None
-    if any(option is not None for option in (board_file, queens, blocked, diagonals)):
-        if asked and len(asked) > 1:
-            raise InputError("a board has one size, but --sizes names several")
-        choose = partial(chosen_board, board_file=board_file, queens=queens, blocked=blocked, diagonals=diagonals)
-        if asked or board_file is not None or diagonals is not None:
-            board = choose(asked[0] if asked else None)
-        else:
-            board_of_size = choose
+    if given and asked and len(asked) > 1:
+        raise InputError("a board has one size, but --sizes names several")
+    if given & {"board_file", "diagonals"} or (given and asked):
+        board = chosen_board(asked[0] if asked else None, **board_parts)
+    elif given:
+        board_of_size = partial(chosen_board, **board_parts)
     if fundamental and (board_of_size or (board and not board.is_empty)):
         raise InputError("--fundamental needs the empty board: given queens and blocked squares break its symmetry")
     request = Request(complete, asked, fundamental, base, board, board_of_size, notation=notation)

@@ -12,9 +12,9 @@ from nqueens_batch.board import Board
 from nqueens_batch.errors import CheckError
 from nqueens_batch.support.sizes import MAX_SIZE
 from nqueens_batch.verify.ledger import Ledger
-from nqueens_batch.verify.verdict import Patience
+from nqueens_batch.verify.verdict import Request
 
-MOST_NAMED = 5
+_MOST_NAMED = 5
 
 
 @dataclass
@@ -26,39 +26,42 @@ class Shortfall:
     first_missing: list[list[int]] = field(default_factory=list)
 
 
-class Search:
+class Completeness:
     """The solver's part in one file's verdict. All sizes of the file share its time for details."""
 
-    def __init__(self, fundamental: bool, patience: Patience) -> None:
-        self._fundamental, self._patience = fundamental, patience
+    def __init__(self, request: Request) -> None:
+        self._request, self._patience = request, request.patience
+        self._most = _MOST_NAMED if request.complete else 0  # or it only decides whether any solution is missing
         self._spent = 0.0
 
-    def shortfall(self, n: int, board: Board | None, ledger: Ledger, most: int) -> Shortfall:
-        """With `most` at 0, it only decides whether any solution is missing."""
-        if board and not board.is_empty:
-            result = (
-                Shortfall(0, False) if board.conflict() else self._search(board, ledger, Shortfall(None, None), most)
-            )
-        else:
-            expected = known.published(n, self._fundamental)
+    def shortfall(self, n: int, ledger: Ledger) -> Shortfall:
+        board = self._request.board
+        if not board or board.is_empty:
+            expected = known.published(n, self._request.fundamental)
             # Past the published counts there are more solutions than any disk holds.
             result = Shortfall(expected, expected is None or ledger.distinct < expected)
-            if result.is_short and most and n <= MAX_SIZE and self._spent < self._patience.for_details:
-                self._search(Board(n), ledger, result, most)
+            if result.is_short and self._most and n <= MAX_SIZE and self._spent < self._patience.for_details:
+                self._search(Board(n), ledger, result)
+        elif board.conflict():
+            result = Shortfall(0, False)
+        else:
+            result = Shortfall(None, None)
+            self._search(board, ledger, result)
         if result.expected is not None and result.expected < ledger.distinct:
             raise CheckError(f"n = {n}: {ledger.distinct} boards are valid, but {result.expected} were expected")
         return result
 
-    def _search(self, board: Board, ledger: Ledger, result: Shortfall, most: int) -> Shortfall:
+    def _search(self, board: Board, ledger: Ledger, result: Shortfall) -> None:
+        """Hold the solver's listing against the ledger, and fill in the result, for as long as is allowed."""
         from nqueens_batch.parallel import open_executor
         from nqueens_batch.solve import listing
 
         listing.warm_up(board.n)
-        started, total = time.monotonic(), 0
+        started, total, most = time.monotonic(), 0, self._most
         wants_total = not board.is_empty and most > 0
         with (
             open_executor() as executor,
-            closing(listing.list_solutions(board, executor, fundamental=self._fundamental)) as chunks,
+            closing(listing.list_solutions(board, executor, fundamental=self._request.fundamental)) as chunks,
         ):
             for chunk in chunks:
                 total += len(chunk.solutions)
@@ -73,9 +76,7 @@ class Search:
                 result.expected = total if result.expected is None else result.expected
                 result.is_short = bool(result.is_short)
         self._spent += time.monotonic() - started
-        return result
 
     def _allowance(self, result: Shortfall, ledger: Ledger) -> float:
-        patience = self._patience
-        fixed = patience.for_details - self._spent if result.is_short else patience.for_verdict
-        return fixed + patience.per_board * ledger.distinct
+        fixed = self._patience.for_details - self._spent if result.is_short else self._patience.for_verdict
+        return fixed + self._patience.per_board * ledger.distinct

@@ -1,4 +1,4 @@
-"""Holds counts against the published ones."""
+"""Holds counts against the published ones, whether a table, a sentence or a run's summary gives them."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -13,28 +13,26 @@ from nqueens_batch.support.text import quoted
 from nqueens_batch.verify.audit import Audit
 from nqueens_batch.verify.readers.entries import Count, Text
 from nqueens_batch.verify.readers.sentences import sentence
-from nqueens_batch.verify.readers.tables import Table
-from nqueens_batch.verify.verdict import Finding, Request, Size, Verdict
+from nqueens_batch.verify.readers.tables import CountTables
+from nqueens_batch.verify.verdict import Finding, Request, SizeSummary, Verdict
 
 _LARGEST_BY_COLUMN = 16  # the solver takes under a second for it
 
 
-def check_table(audit: Audit, table: Table | None, verdict: Verdict) -> None:
+def check_counts(audit: Audit, tables: CountTables | None, verdict: Verdict) -> None:
+    """Finish the verdict on a file that holds counts and no boards."""
     request, verdict.kind = audit.request, "counts"
-    kind = "fundamental " * request.fundamental + "counts"
-    columns = " and ".join(f"column {quoted(heading) if heading else 2}" for heading in table.headings) if table else ""
-    verdict.read_as = f"a table of {kind}, in {columns}" if table else f"{kind} in sentences"
-    verdict.findings = [replace(finding, board=None) for finding in verdict.findings]
-    counts = _totals(_stated(audit, bool(table)), request, verdict)
+    verdict.read_as = _read_as(tables, "fundamental counts" if request.fundamental else "counts")
+    verdict.findings = [replace(finding, board=None) for finding in verdict.findings]  # no line stood for a board
+    counts = _totals(sorted(audit.counts, key=lambda count: count.line), request, verdict)
     _report_unread(audit.unread_counts, counts, verdict)
-    if audit.first_text:
-        verdict.note_text(audit.texts, audit.first_text)
-    if request.fundamental and not any(count.is_fundamental for count in counts):
-        counts = [count._replace(is_fundamental=True) for count in counts]
-    for line, n, value, is_fundamental, *_ in counts:
-        verdict.sizes.append(Size(n, value, published(n, is_fundamental), fundamental=is_fundamental))
-        if problem := wrong_count(n, value, is_fundamental):
-            verdict.add(Finding("count", problem, line, n=n))
+    audit.note_what_was_left_out()
+    are_all_fundamental = request.fundamental and not any(count.is_fundamental for count in counts)
+    for count in counts:
+        n, is_fundamental = count.n, count.is_fundamental or are_all_fundamental
+        verdict.sizes.append(SizeSummary(n, count.value, published(n, is_fundamental), is_fundamental))
+        if problem := wrong_count(n, count.value, is_fundamental):
+            verdict.add(Finding("count", problem, count.line, n=n))
     if request.sizes:
         verdict.check_sizes({count.n: count.line for count in counts if count.n}, set(request.sizes), request.sizes)
     note_unpublished(verdict)
@@ -44,13 +42,12 @@ def check_table(audit: Audit, table: Table | None, verdict: Verdict) -> None:
 
 def check_counts_beside_boards(audit: Audit, has_table: bool, verdict: Verdict) -> None:
     """A sentence among boards may count the whole, the classes, or just the boards that are shown."""
-    counts = (
-        [] if audit.request.has_board else _totals([c for c in audit.counts if not c.remark], audit.request, verdict)
-    )
-    for line, n, value, is_fundamental, *_ in counts:
-        is_of_file = not has_table and (0 < value <= audit.boards[n] or value == published(n, True))
-        if not is_of_file and (problem := wrong_count(n, value, is_fundamental)):
-            verdict.add(Finding("count", problem, line, n=n))
+    with_size = [count for count in audit.counts if not count.remark]
+    for count in _totals(with_size, audit.request, verdict):
+        n, value = count.n, count.value
+        is_of_file = not has_table and (0 < value <= audit.boards[n] or value == published(n, fundamental=True))
+        if not is_of_file and (problem := wrong_count(n, value, count.is_fundamental)):
+            verdict.add(Finding("count", problem, count.line, n=n))
 
 
 def wrong_count(n: int, count: int, fundamental: bool, estimate: list[float] | None = None) -> str | None:
@@ -87,34 +84,32 @@ def _likely_cause(n: int, count: int, right: int, fundamental: bool) -> str:
     return f"{gap:,} {side}"
 
 
-def _stated(audit: Audit, has_table: bool) -> list[Count]:
-    """Below a table, `Total: 100` is of no one size."""
-    for count in audit.counts:
-        if count.remark and has_table:
-            audit.take(Text(count.line, count.remark, sentence(count.remark).may_hide_count))
-    return sorted((count for count in audit.counts if not (count.remark and has_table)), key=lambda count: count.line)
+def _read_as(tables: CountTables | None, what: str) -> str:
+    if not tables:
+        return f"{what} in sentences"
+    columns = [f"column {quoted(heading) if heading else 2}" for heading in tables.headings]
+    return f"a table of {what}, in {' and '.join(columns)}"
 
 
 def _report_unread(texts: Iterable[Text], counts: list[Count], verdict: Verdict) -> None:
     """Words may speak of a size whose count was read, or repeat a count or the sum. Any others may hide one."""
     values = [count.value for count in counts]
     for line, text, _ in texts:
-        size, stated, *_ = sentence(text)
-        is_repeated = stated and all(value in (*values, sum(values)) for value, _ in stated)
-        if not is_repeated and all(count.n != size for count in counts):
+        said = sentence(text)
+        is_repeated = said.counts and all(value in (*values, sum(values)) for value, _ in said.counts)
+        if not is_repeated and all(count.n != said.size for count in counts):
             remedy = "write it as `n = 8: 92`, or make it a # comment"
             verdict.add(Finding("malformed", f"cannot tell the count in {quoted(text)}; {remedy}", line))
 
 
-def _totals(counts: Iterable[Count], request: Request, verdict: Verdict) -> list[Count]:
+def _totals(counts: list[Count], request: Request, verdict: Verdict) -> list[Count]:
     """The counts of whole boards. Those by first-row column are checked, and added up where all are there."""
-    totals: list[Count] = []
+    totals = [count for count in counts if count.first_column is None]
     parts: defaultdict[tuple[int, bool], list[Count]] = defaultdict(list)
     for count in counts:
-        (totals if count.first_column is None else parts[count.n, count.is_fundamental]).append(count)
-    is_from_zero = any(row.first_column == 0 for rows in parts.values() for row in rows)
-    is_from_one = any(row.first_column == row.n for rows in parts.values() for row in rows)
-    base = request.base if request.base is not None else 0 if is_from_zero else 1 if is_from_one else None
+        if count.first_column is not None:
+            parts[count.n, count.is_fundamental].append(count)
+    base = _base_of_columns(counts) if request.base is None else request.base
     only_sums = []
     for (n, is_fundamental), rows in parts.items():
         by_column = {(row.first_column or 0) - (base or 0): row for row in rows}
@@ -124,15 +119,23 @@ def _totals(counts: Iterable[Count], request: Request, verdict: Verdict) -> list
         is_comparable = base is not None and not (is_fundamental or request.fundamental)
         if is_comparable:
             _check_columns(n, by_column, verdict)
+        is_each_checked = is_comparable and n <= _LARGEST_BY_COLUMN
         if len(rows) < n:
-            unchecked = "the sum is not" if is_comparable and n <= _LARGEST_BY_COLUMN else "not"
+            unchecked = "the sum is not" if is_each_checked else "not"
             verdict.notes.append(f"{unchecked} checked, since only {len(rows)} of its columns are there: n = {n}")
-        else:
-            totals.append(rows[0]._replace(value=sum(row.value for row in rows)))
-            only_sums += [n] * (n > _LARGEST_BY_COLUMN or not is_comparable)
+            continue
+        totals.append(rows[0]._replace(value=sum(row.value for row in rows)))
+        if not is_each_checked:
+            only_sums.append(n)
     if only_sums:
         verdict.notes.append(f"only the sum of the columns was checked, not each one: n = {format_sizes(only_sums)}")
     return totals
+
+
+def _base_of_columns(counts: list[Count]) -> int | None:
+    if any(count.first_column == 0 for count in counts):
+        return 0
+    return 1 if any(count.first_column == count.n for count in counts) else None
 
 
 def _check_columns(n: int, by_column: dict[int, Count], verdict: Verdict) -> None:

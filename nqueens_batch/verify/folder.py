@@ -3,19 +3,20 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 from nqueens_batch import known
 from nqueens_batch.errors import InputError
 from nqueens_batch.folder.reader import Run, load_run
-from nqueens_batch.folder.record import Record, solutions_name
+from nqueens_batch.folder.record import solutions_name
 from nqueens_batch.folder.run_json import RUN_JSON, read_run_json
 from nqueens_batch.folder.tables import Cells, rows_of
 from nqueens_batch.support.sizes import MAX_SIZE, format_sizes
 from nqueens_batch.support.wording import plural
 from nqueens_batch.verify.counts import note_unpublished, wrong_count
 from nqueens_batch.verify.files import check_file
-from nqueens_batch.verify.verdict import Finding, Request, Size, Verdict
+from nqueens_batch.verify.verdict import Finding, Request, SizeSummary, Verdict
 
 _SUMMARY, _COLUMNS, _TIMINGS = "summary.csv", "columns.csv", "timings.csv"
 
@@ -32,7 +33,7 @@ def check_folder(path: Path, request: Request, verdict: Verdict) -> None:
     for n, row in summary.items():
         estimate = run.manifest.result(n).estimate if run.manifest else None
         _check_counts(n, row, recorded.get(n, set()), estimate, verdict)
-    for finding in (*_against_record(run, summary), *_columns(by_column, summary), *_timings(run, summary)):
+    for finding in chain(_against_record(run, summary), _columns(by_column, summary), _lacking_sizes(run, summary)):
         verdict.add(finding)
     for name, n in listed.items():
         file_request = replace(
@@ -53,40 +54,40 @@ def _inconsistent(file: str, n: int | None, problem: str) -> Finding:
 def _check_counts(n: int, row: Cells, recorded: set[int], estimate: list[float] | None, verdict: Verdict) -> None:
     for column, is_fundamental in (("solutions", False), ("fundamental", True)):
         if (count := row.get(column)) is not None:
-            verdict.sizes.append(Size(n, count, known.published(n, is_fundamental), is_fundamental))
+            verdict.sizes.append(SizeSummary(n, count, known.published(n, is_fundamental), is_fundamental))
             if problem := wrong_count(n, count, is_fundamental, estimate):
                 verdict.add(Finding("count", problem, n=n, file=_SUMMARY))
-    stated, counts = row["check"], recorded if row["solutions"] in recorded else [row["solutions"]]
+    stated = row["check"]
     if row["solutions"] is None:
         if stated != "partial":
             verdict.add(_inconsistent(_SUMMARY, n, "the count is empty"))
-    # `unknown` passes: a count may have been published since the run was made.
-    elif stated not in (None, "unknown", actual := known.judge(n, counts, row.get("fundamental"), estimate).check):
-        verdict.add(_inconsistent(_SUMMARY, n, f"check says {stated}, where {actual} is right"))
+    elif stated not in (None, "unknown"):  # a count may have been published since the run was made
+        counts = recorded if row["solutions"] in recorded else [row["solutions"]]
+        actual = known.judge(n, counts, row.get("fundamental"), estimate).check
+        if stated != actual:
+            verdict.add(_inconsistent(_SUMMARY, n, f"check says {stated}, where {actual} is right"))
     if row.get("double_check") == "failed":
         verdict.add(Finding("count", f"n = {n}: the double check failed", n=n, file=_SUMMARY))
 
 
 def _against_record(run: Run, summary: dict[int, Cells]) -> Iterator[Finding]:
-    record = run.manifest
-    if record is None:
+    if run.manifest is None:
         return
     if not read_run_json(run.path).is_sound:
         yield _inconsistent(RUN_JSON, None, "its results do not match its checksum")
     recorded = run.recorded_counts()
-    measured = {result.n for result in record.results if result.measurements}
-    yield from _other_sizes(RUN_JSON, measured, summary)
-    for n in sorted(measured & summary.keys()):
+    for n in sorted(_measured(run) & summary.keys()):
         count = summary[n]["solutions"]
         if recorded[n] != {count} - {None}:
             theirs = " and ".join(map(str, sorted(recorded[n]))) or "no count"
             yield _inconsistent(_SUMMARY, n, f"{'no count' if count is None else count}, but {RUN_JSON} has {theirs}")
-    for name in _lost_tables(run.path, record):
-        yield _inconsistent(name, None, "the run wrote this file, but it is not there")
+    for name in (_COLUMNS, _TIMINGS):
+        if name in run.manifest.files and not (run.path / name).exists():
+            yield _inconsistent(name, None, "the run wrote this file, but it is not there")
 
 
-def _lost_tables(folder: Path, record: Record) -> list[str]:
-    return [name for name in (_COLUMNS, _TIMINGS) if name in record.files and not (folder / name).exists()]
+def _measured(run: Run) -> set[int]:
+    return {result.n for result in run.manifest.results if result.measurements} if run.manifest else set()
 
 
 def _by_column(run: Run) -> dict[int, list[int | None]]:
@@ -99,30 +100,27 @@ def _by_column(run: Run) -> dict[int, list[int | None]]:
 def _columns(by_column: dict[int, list[int | None]], summary: dict[int, Cells]) -> Iterator[Finding]:
     for n, counts in by_column.items():
         total = sum(count or 0 for count in counts)
-        if n not in summary:
-            yield _inconsistent(_SUMMARY, n, f"absent here, but {_COLUMNS} has it")
-        elif summary[n]["solutions"] is None:
+        if n not in summary or summary[n]["solutions"] is None:
             continue
-        elif len(counts) != n:
+        if len(counts) != n:
             yield _inconsistent(_COLUMNS, n, f"{plural(len(counts), 'column')}, not {n}")
         elif total != summary[n]["solutions"]:
             yield _inconsistent(_COLUMNS, n, f"they add up to {total}, but {_SUMMARY} has {summary[n]['solutions']}")
         elif counts != counts[::-1]:
             yield _inconsistent(_COLUMNS, n, "a column and its mirror image differ in their counts")
-    for n, row in summary.items() if by_column else ():
-        if row["method"] == "rows" and row["solutions"] is not None and n not in by_column:
-            yield _inconsistent(_COLUMNS, n, f"absent here, but {_SUMMARY} has it")
 
 
-def _timings(run: Run, summary: dict[int, Cells]) -> Iterator[Finding]:
-    if (run.path / _TIMINGS).exists():
-        yield from _other_sizes(_TIMINGS, set(run.timings["n"].tolist()), summary)
-
-
-def _other_sizes(file: str, sizes: set[int], summary: dict[int, Cells]) -> Iterator[Finding]:
-    for n in sorted(sizes ^ summary.keys()):
-        has, lacks = (file, _SUMMARY) if n in sizes else (_SUMMARY, file)
-        yield _inconsistent(lacks, n, f"absent here, but {has} has it")
+def _lacking_sizes(run: Run, summary: dict[int, Cells]) -> Iterator[Finding]:
+    by_rows = {n for n, row in summary.items() if row["method"] == "rows" and row["solutions"] is not None}
+    for name, is_there, held, owed in (
+        (RUN_JSON, run.manifest is not None, _measured(run), set(summary)),
+        (_COLUMNS, len(run.columns) > 0, set(run.columns["n"].tolist()), by_rows),
+        (_TIMINGS, (run.path / _TIMINGS).exists(), set(run.timings["n"].tolist()), set(summary)),
+    ):
+        if is_there:
+            for n in sorted((held - summary.keys()) | (owed - held)):
+                has, lacks = (name, _SUMMARY) if n in held else (_SUMMARY, name)
+                yield _inconsistent(lacks, n, f"absent here, but {has} has it")
 
 
 def _listed_files(run: Run, summary: dict[int, Cells]) -> dict[str, int]:

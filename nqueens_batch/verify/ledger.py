@@ -8,11 +8,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from nqueens_batch.verify.rules import Columns
+from nqueens_batch.verify.rules import Boards
 
 Keys = NDArray[Any]
+Place = tuple[int, int]  # a line, and a number among the file's boards
 
 _LARGEST_RANKED = 20  # 20! is below 2**64
+_BATCH = 50_000  # queens
 
 
 class Places(NamedTuple):
@@ -21,21 +23,14 @@ class Places(NamedTuple):
     lines: Sequence[int] | NDArray[np.int64]
     boards: Sequence[int] | NDArray[np.int64]
 
-    def at(self, index: int) -> tuple[int, int]:
+    def at(self, index: int) -> Place:
         return int(self.lines[index]), int(self.boards[index])
 
     def only(self, chosen: NDArray[np.bool_]) -> "Places":
         return Places(np.asarray(self.lines)[chosen], np.asarray(self.boards)[chosen])
 
 
-class Repeat(NamedTuple):
-    line: int
-    board: int
-    first_line: int
-    first_board: int
-
-
-def keys_of(columns: Columns) -> Keys:
+def keys_of(columns: Boards) -> Keys:
     """A key for each permutation; keys sort as their boards do. Up to n = 20 it is the permutation's rank."""
     count, n = columns.shape
     if n > _LARGEST_RANKED:
@@ -50,7 +45,7 @@ def keys_of(columns: Columns) -> Keys:
     return ranks
 
 
-def class_keys_of(columns: Columns) -> Keys:
+def class_keys_of(columns: Boards) -> Keys:
     """The least key among each board's eight turns and mirror images."""
     last = columns.shape[1] - 1
     transposed = np.argsort(columns, axis=1).astype(columns.dtype)
@@ -61,25 +56,35 @@ def class_keys_of(columns: Columns) -> Keys:
 
 
 class Ledger:
+    """Boards are added in the order of the file. Its figures hold once it is closed."""
+
     def __init__(self, n: int, by_class: bool) -> None:
         self.by_first_column = np.zeros(n, np.int64)
         self.first_out_of_order: int | None = None
         """The line of the first board that is less than the one before it."""
-        self._by_class = by_class
+        self._n, self._by_class = n, by_class
         # One buffer: the system takes it back when it is freed, which it may not do for many small arrays.
         self._keys = bytearray()
         self._places: list[Places] = []
+        self._waiting: list[tuple[Sequence[int], int, int]] = []
         self._latest: Keys | None = None
         self._distinct: Keys = np.empty(0)
 
-    def add(self, columns: Columns, places: Places) -> None:
+    def add_one(self, columns: Sequence[int], line: int, number: int) -> None:
+        """Single boards wait for more, since numpy is slow with one."""
+        self._waiting.append((columns, line, number))
+        if len(self._waiting) * self._n >= _BATCH:
+            self._add_waiting()
+
+    def add(self, columns: Boards, places: Places) -> None:
+        self._add_waiting()
         keys = keys_of(columns)
         if self.first_out_of_order is None:
             before = np.concatenate([keys[:1] if self._latest is None else self._latest, keys[:-1]])
             drops = np.flatnonzero(keys < before)
             self.first_out_of_order = places.at(drops[0])[0] if len(drops) else None
             self._latest = keys[-1:]
-        self.by_first_column += np.bincount(columns[:, 0], minlength=columns.shape[1])
+        self.by_first_column += np.bincount(columns[:, 0], minlength=self._n)
         self._keys += (class_keys_of(columns) if self._by_class else keys).tobytes()
         self._places.append(places)
 
@@ -87,25 +92,32 @@ class Ledger:
     def distinct(self) -> int:
         return len(self._distinct)
 
-    def close(self, most: int) -> tuple[int, list[Repeat]]:
-        """Finish the account. Returns how many boards are repeats, and the first `most` of them."""
+    def close(self, most: int) -> tuple[int, list[tuple[Place, Place]]]:
+        """Returns how many boards are repeats; and where the first `most` of them stand, and stood before."""
+        self._add_waiting()
         if self._latest is None:
             return 0, []
         keys = np.sort(np.frombuffer(self._keys, self._latest.dtype))
         is_new = np.append(True, keys[1:] != keys[:-1])
         repeated = len(keys) - int(np.count_nonzero(is_new))
         self._distinct = _compact(keys, is_new) if repeated else keys
-        repeats = self._first_repeats(min(most, repeated))
+        repeats = [(place, self._first_place(key)) for key, place in islice(self._repeats(), min(most, repeated))]
         self._keys, self._places = bytearray(), []
         return repeated, repeats
 
-    def lacks(self, columns: Columns) -> NDArray[np.bool_]:
-        """Which of these boards the closed account does not hold. By class, give each class's least."""
+    def lacks(self, columns: Boards) -> NDArray[np.bool_]:
+        """Which of these boards it does not hold. By class, give each class's least."""
         keys = keys_of(columns)
         if not self.distinct:
             return np.ones(len(keys), bool)
-        places = np.searchsorted(self._distinct, keys).clip(max=self.distinct - 1)
-        return np.asarray(self._distinct[places] != keys)
+        slots = np.searchsorted(self._distinct, keys).clip(max=self.distinct - 1)
+        return np.asarray(self._distinct[slots] != keys)
+
+    def _add_waiting(self) -> None:
+        if self._waiting:
+            boards, lines, numbers = zip(*self._waiting, strict=True)
+            self._waiting = []
+            self.add(np.array(boards, np.min_scalar_type(self._n)), Places(np.array(lines), np.array(numbers)))
 
     def _batches(self) -> Iterator[tuple[Keys, Places]]:
         keys = np.frombuffer(self._keys, self._distinct.dtype)
@@ -113,19 +125,11 @@ class Ledger:
             yield keys[: len(places.boards)], places
             keys = keys[len(places.boards) :]
 
-    def _first_repeats(self, wanted: int) -> list[Repeat]:
-        found = list(islice(self._repeats(), wanted))
-        firsts: dict[Any, tuple[int, int]] = {}
-        sought = np.array([key for key, _, _ in found], self._distinct.dtype)
-        for keys, places in self._batches() if found else ():
-            for index in np.flatnonzero(np.isin(keys, sought)).tolist():
-                firsts.setdefault(keys[index], places.at(index))
-            if len(firsts) == len(set(sought)):
-                break
-        return [Repeat(line, board, *firsts[key]) for key, line, board in found]
+    def _first_place(self, key: Any) -> Place:
+        return next(places.at(int(index)) for keys, places in self._batches() for index in np.flatnonzero(keys == key))
 
-    def _repeats(self) -> Iterator[tuple[Any, int, int]]:
-        """The key, line and number of each board that was seen before, in the order of the file."""
+    def _repeats(self) -> Iterator[tuple[Any, Place]]:
+        """The key and place of each board that was seen before, in the order of the file."""
         seen = np.zeros(self.distinct, bool)
         for keys, places in self._batches():
             order = np.argsort(keys, kind="stable")
@@ -133,7 +137,7 @@ class Ledger:
             is_repeat = seen[slots] | np.append(False, slots[1:] == slots[:-1])
             seen[slots] = True
             for index in np.sort(order[is_repeat]):
-                yield keys[index], *places.at(index)
+                yield keys[index], places.at(index)
 
 
 def _compact(keys: Keys, is_kept: NDArray[np.bool_], step: int = 1 << 20) -> Keys:

@@ -2,10 +2,10 @@
 
 import csv
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import chain, islice
 from os import PathLike
-from typing import Any
+from typing import Any, TextIO
 
 from nqueens_batch.board import Board
 from nqueens_batch.errors import InputError, InputTypeError
@@ -14,13 +14,13 @@ from nqueens_batch.formats.spreadsheet import column_name, parse_count, split_li
 from nqueens_batch.support.sizes import check_size
 from nqueens_batch.support.source import open_text, source_name
 from nqueens_batch.support.text import DELIMITERS, quoted, tidied
-from nqueens_batch.verify.answers import Grade, grade
+from nqueens_batch.verify.answers import grade
 from nqueens_batch.verify.readers.entries import MAX_QUEENS
 from nqueens_batch.verify.readers.lists import LONGEST
-from nqueens_batch.verify.verdict import Request
+from nqueens_batch.verify.verdict import Grade, Request
 
-# A record's fields by name, or what keeps them from being read.
-Fields = dict[str, Any] | str
+_Records = Iterator[tuple[int, dict[str, Any] | str]]
+"""The line of each record, and its fields by name, or what keeps them from being read."""
 
 _END = "\uffff"  # a line after the last; an open quote swallows it
 _EXPECTED = "a record has an answer, and a puzzle or n"
@@ -30,21 +30,24 @@ def grade_each(path: str | PathLike[str], request: Request) -> Iterator[tuple[in
     """The line on which each record begins, and its grade. A broken record fails, and the others go on."""
     name, line = source_name(path), 0
     with open_text(path, name) as (file, start):
-        lines = _lines(iter(lambda: file.readline(LONGEST + 1), ""), name)
-        for line, fields in _records(lines, tidied(start), name):
-            yield line, Grade("malformed", fields) if isinstance(fields, str) else _grade(fields, request)
+        for line, record in _records(_lines(file, name), tidied(start), name):
+            try:
+                result = Grade("malformed", record) if isinstance(record, str) else _grade(record, request)
+            except (InputError, InputTypeError) as error:
+                result = Grade("malformed", str(error))
+            yield line, result
     if not line:
         raise InputError(f"{name} holds no records; {_EXPECTED}")
 
 
-def _lines(lines: Iterable[str], name: str) -> Iterator[str]:
-    for number, line in enumerate(lines, 1):
+def _lines(file: TextIO, name: str) -> Iterator[str]:
+    for number, line in enumerate(iter(lambda: file.readline(LONGEST + 1), ""), 1):
         if len(line) > LONGEST:
             raise InputError(f"{name}, line {number}: longer than {LONGEST:,} characters, which is the limit")
         yield tidied(line)
 
 
-def _records(lines: Iterator[str], start: str, name: str) -> Iterator[tuple[int, Fields]]:
+def _records(lines: Iterator[str], start: str, name: str) -> _Records:
     """Titles above the first object or the header are passed over."""
     for above, line in enumerate(start.split("\n")):
         if line.lstrip().startswith("["):
@@ -61,7 +64,7 @@ def _records(lines: Iterator[str], start: str, name: str) -> Iterator[tuple[int,
     raise InputError(f"{name} is neither JSON Lines nor CSV with a header; {_EXPECTED}")
 
 
-def _object(text: str) -> Fields:
+def _object(text: str) -> dict[str, Any] | str:
     try:
         record = json.loads(text.rstrip().removesuffix(","))
     except (ValueError, RecursionError):
@@ -71,9 +74,7 @@ def _object(text: str) -> Fields:
     return {key.strip().lower(): value for key, value in record.items()}
 
 
-def _rows(
-    lines: Iterator[str], above: int, delimiter: str, names: list[str], name: str
-) -> Iterator[tuple[int, Fields]]:
+def _rows(lines: Iterator[str], above: int, delimiter: str, names: list[str], name: str) -> _Records:
     csv.field_size_limit(max(csv.field_size_limit(), LONGEST))  # a cell may hold a million queens
     reader, line = csv.reader(chain(lines, [_END]), delimiter=delimiter, skipinitialspace=True), above + 1
     try:
@@ -92,17 +93,15 @@ def _rows(
 
 
 def _grade(fields: dict[str, Any], request: Request) -> Grade:
-    try:
-        asked = _asked(fields)
-    except (InputError, InputTypeError) as error:
-        return Grade("malformed", str(error))
+    asked = _asked(fields)
     if "answer" not in fields:
         return Grade("malformed", f"the answer is missing; {_EXPECTED}")
     return grade(fields["answer"], asked, request.base, request.notation)
 
 
 def _asked(fields: dict[str, Any]) -> Board | int:
-    puzzle, n = (None if isinstance(v, str) and not v.strip() else v for v in (fields.get("puzzle"), fields.get("n")))
+    filled = {name: value for name, value in fields.items() if not isinstance(value, str) or value.strip()}
+    puzzle, n = filled.get("puzzle"), filled.get("n")
     size = None if n is None else check_size(parse_count(str(n).strip()), MAX_QUEENS)
     if puzzle is None:
         if size is None:

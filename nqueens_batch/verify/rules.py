@@ -4,22 +4,18 @@
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from nqueens_batch.board import Board, Square, square_name
 
-Columns = NDArray[np.unsignedinteger[Any]]
+Boards = NDArray[np.unsignedinteger[Any]]
 """k boards by n rows: the column of each queen, from 0."""
 
-WIDEST_IN_BITS = 32  # its 63 diagonals fit in a 64-bit word
 
-
-@dataclass(frozen=True)
-class Names:
+class Names(NamedTuple):
     """Names squares as the file does: by row and column from its base, or else as in chess."""
 
     n: int
@@ -55,13 +51,14 @@ def fault(queens: Sequence[Square], names: Names, board: Board | None) -> str | 
         return attack
     if len(queens) < n:
         return f"{names.row(min(set(range(n)) - {row for row, _ in queens}))} has no queen"
-    return "; ".join(_broken_conditions(dict(queens), names, board)) or None if board else None
+    broken = list(_broken_conditions(dict(queens), names, board)) if board else []
+    return "; ".join(broken) or None
 
 
-def are_solutions(columns: Columns, board: Board | None) -> NDArray[np.bool_]:
-    """For each board, whether its queens take n columns and n diagonals of each direction."""
+def are_solutions(columns: Boards, board: Board | None) -> NDArray[np.bool_]:
+    """For each board, whether its queens take n columns and n diagonals of each direction. n is at most 32."""
     count, n = columns.shape
-    word: type[np.unsignedinteger[Any]] = np.uint32 if 2 * n <= WIDEST_IN_BITS else np.uint64
+    word: type[np.unsignedinteger[Any]] = np.uint32 if n <= 16 else np.uint64  # a bit for each diagonal
     taken, rising, falling = np.zeros((3, count), word)
     for row in range(n):
         queen = word(1) << columns[:, row].astype(word)
@@ -70,24 +67,24 @@ def are_solutions(columns: Columns, board: Board | None) -> NDArray[np.bool_]:
         falling |= queen << word(n - 1 - row)
     good: NDArray[np.bool_] = taken == (1 << n) - 1
     good &= (np.bitwise_count(rising) == n) & (np.bitwise_count(falling) == n)
-    for row, column in board.queens if board else ():
-        good &= columns[:, row] == column
-    for row, column in board.blocked if board else ():
-        good &= columns[:, row] != column
+    if board:
+        for row, column in board.queens:
+            good &= columns[:, row] == column
+        for row, column in board.blocked:
+            good &= columns[:, row] != column
     return good
 
 
 def _attack(queens: Sequence[Square], names: Names) -> str | None:
     n = names.n
-    # Who holds each row, column and diagonal.
-    holders: list[list[Square | None]] = [[None] * size for size in (n, n, 2 * n, 2 * n)]
-    kinds = ("row", "column", "diagonal", "diagonal")
+    nobody: list[Square | None] = [None]
+    rows, columns, rising, falling = nobody * n, nobody * n, nobody * 2 * n, nobody * 2 * n  # who holds each line
     for queen in queens:
         row, column = queen
-        for kind, held, line in zip(kinds, holders, (row, column, row + column, row - column + n), strict=True):
-            if other := held[line]:
-                return f"the queens {names.pair(other, queen)} attack each other along a {kind}"
-            held[line] = queen
+        if other := rows[row] or columns[column] or rising[row + column] or falling[row - column + n]:
+            line = "row" if other[0] == row else "column" if other[1] == column else "diagonal"
+            return f"the queens {names.pair(other, queen)} attack each other along a {line}"
+        rows[row] = columns[column] = rising[row + column] = falling[row - column + n] = queen
     return None
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from nqueens_batch.support.sizes import format_sizes
 from nqueens_batch.support.wording import plural
-from nqueens_batch.verify.verdict import MOST_SHOWN, Finding, Size, Verdict
+from nqueens_batch.verify.verdict import MOST_SHOWN, Finding, SizeSummary, Verdict
 
 
 def lines_of(verdict: Verdict) -> Iterator[str]:
@@ -34,7 +34,7 @@ def _contents(verdict: Verdict) -> list[str]:
     return lines
 
 
-def _boards(size: Size) -> str:
+def _boards(size: SizeSummary) -> str:
     different = "of different symmetry classes" if size.fundamental else "different"
     text = f"n = {size.n}: {plural(size.boards or 0, 'board')}"
     if size.boards:
@@ -46,11 +46,9 @@ def _boards(size: Size) -> str:
 
 def _finding(finding: Finding, shares_line: bool) -> str:
     """Where a line holds many boards, as in JSON, a board's number is what finds it."""
-    is_crowded = finding.board and finding.line and (shares_line or finding.board > finding.line)
-    place = [
-        finding.file,
-        finding.line and f"line {finding.line}",
-        is_crowded and finding.kind != "duplicate" and f"board {finding.board:,}",
-    ]
-    where = ", ".join(part for part in place if part)
-    return f"{where}: {finding.kind}: {finding.message}" if where else finding.message
+    place = [finding.file] if finding.file else []
+    if finding.line:
+        place.append(f"line {finding.line}")
+        if finding.board and (shares_line or finding.board > finding.line) and finding.kind != "duplicate":
+            place.append(f"board {finding.board:,}")
+    return f"{', '.join(place)}: {finding.kind}: {finding.message}" if place else finding.message

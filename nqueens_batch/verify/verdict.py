@@ -9,15 +9,15 @@ from typing import Any, Literal
 from nqueens_batch.board import Board
 from nqueens_batch.errors import InputError
 from nqueens_batch.support.sizes import format_sizes
-from nqueens_batch.support.text import quoted
-from nqueens_batch.support.wording import plural
-from nqueens_batch.verify.readers.entries import Text, Wanted
+from nqueens_batch.verify.readers.entries import Wanted
 from nqueens_batch.verify.readers.notations import NOTATIONS
 
 COUNTS = "counts"  # the name of a table's notation
 MOST_SHOWN = 20  # findings of each kind
 
-Kind = Literal["invalid", "duplicate", "malformed", "missing", "undecided", "size", "empty", "count", "inconsistent"]
+FindingKind = Literal[
+    "invalid", "duplicate", "malformed", "missing", "undecided", "size", "empty", "count", "inconsistent"
+]
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ class Request:
 class Finding:
     """A fault. `board` is the place of a board among those of its file, from 1; `file` is one in a folder."""
 
-    kind: Kind
+    kind: FindingKind
     message: str
     line: int | None = None
     board: int | None = None
@@ -71,8 +71,23 @@ class Finding:
     file: str | None = None
 
 
+@dataclass(frozen=True)
+class Grade:
+    """What one board or answer is worth. `kind` is that of a finding of `verify`, or None for a right one."""
+
+    kind: FindingKind | None = None
+    message: str = ""
+
+    @property
+    def ok(self) -> bool:
+        return self.kind is None
+
+    def __bool__(self) -> bool:
+        return self.ok
+
+
 @dataclass
-class Size:
+class SizeSummary:
     """What a file holds of one n. `found` counts the different valid boards, or is a table's count."""
 
     n: int
@@ -90,10 +105,10 @@ class Verdict:
     kind: Literal["solutions", "counts", "run"] | None = None
     read_as: str = ""
     base: int | None = None
-    sizes: list[Size] = field(default_factory=list)
+    sizes: list[SizeSummary] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
     """The first few of each kind, in the order of the file."""
-    totals: Counter[Kind] = field(default_factory=Counter)
+    totals: Counter[FindingKind] = field(default_factory=Counter)
     notes: list[str] = field(default_factory=list)
     error: str | None = None
     """Why the file could not be checked."""
@@ -109,7 +124,7 @@ class Verdict:
         if len(alike) > MOST_SHOWN:
             del self.findings[alike[-1]]
 
-    def count_unshown(self, kind: Kind, number: int) -> None:
+    def count_unshown(self, kind: FindingKind, number: int) -> None:
         """Count findings that are not worth describing, because enough of their kind come before them."""
         if number > 0:
             self.totals[kind] += number
@@ -120,10 +135,6 @@ class Verdict:
             self.add(replace(finding, file=inner.path))
         self.totals += inner.totals - Counter(finding.kind for finding in inner.findings)
         self.notes += [f"{inner.path}: {note}" for note in inner.notes]
-
-    def note_text(self, lines: int, first: Text) -> None:
-        start = "line" if lines == 1 else "the first is line"
-        self.notes.append(f"passed over {plural(lines, 'line')} of text; {start} {first.line}: {quoted(first.text)}")
 
     def check_sizes(self, lines: Mapping[int, int | None], asked: Collection[int], needed: Collection[int]) -> None:
         """`lines` tells where each size of the file begins. All must be asked for, and the needed there."""

@@ -9,7 +9,7 @@ import naive
 import numpy as np
 import pytest
 from support import cli, public_data
-from verifying import picture, save
+from verifying import check, picture, save
 
 import nqueens_batch as nq
 from nqueens_batch.verify import Request
@@ -72,6 +72,15 @@ def test_every_form_of_answer(write):
 def test_odd_answers(answer, n, kind):
     grade = check_answer(answer, n)
     assert (grade.kind, grade.ok, bool(grade), bool(grade.message)) == (kind, not kind, not kind, bool(kind))
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [("0,1 2;3", "malformed"), ("2,0 3;1", "invalid"), ('{"board": [1, 3, 0, 2], "next": [2, 0, 3, 1]}', "malformed")],
+)
+def test_an_answer_is_judged_as_a_file_is(tmp_path, text, kind):
+    board = nq.Board.parse(PUZZLE)
+    assert (check_answer(text, board).kind, check(tmp_path, text, board=board).findings[0].kind) == (kind, kind)
 
 
 def test_a_broken_record_fails_alone(tmp_path):

@@ -33,18 +33,23 @@ def read_text(text: str, name: str, wanted: Wanted) -> list[Entry]:
     return list(read_entries(io.StringIO(text, newline=None), name, wanted))
 
 
-def with_sentences(entries: Iterable[Entry], n: int | None) -> Iterator[Entry]:
-    """The entries, with the counts that their text states. One without a size is of the latest named, or of n."""
+def with_sentences(entries: Iterable[Entry], n: int | None, has_table: bool) -> Iterator[Entry]:
+    """The entries, with the counts that their text states.
+
+    A count without a size is of the latest size named, or of n. But beside a table, `Total: 100` is of no one size.
+    """
     for entry in entries:
         if not isinstance(entry, Text) or words.COMMENT.match(entry.text):
             yield entry
             continue
-        for text in clauses(entry.text[: words.LONGEST]):
-            size, counts, _, may_hide_count = sentence(text)
-            if (n := size or n) and counts:
-                yield from (Count(entry.line, n, *count, remark=None if size else text) for count in counts)
+        for clause in clauses(entry.text[: words.LONGEST]):
+            said = sentence(clause)
+            text = Text(entry.line, clause, said.may_hide_count)
+            n = said.size if has_table else said.size or n
+            if n and said.counts:
+                yield from (Count(entry.line, n, *count, remark=None if said.size else text) for count in said.counts)
             else:
-                yield Text(entry.line, text, may_hide_count)
+                yield text
 
 
 def _blocks(file: TextIO) -> Iterator[str]:

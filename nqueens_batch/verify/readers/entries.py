@@ -52,6 +52,15 @@ class Placement(NamedTuple):
     is_aside: bool = False
     """Whether it stands under the name of something else. It does not count, but must not be a wrong board."""
 
+    def from_zero(self, base: int) -> "Placement":
+        """With the queens counted from 0, and in the order of their rows if each row has one."""
+        n, columns, rows, is_sure = self.queens
+        if self.notation.has_base and base:
+            columns, rows = [column - 1 for column in columns], rows and [row - 1 for row in rows]
+        if rows is not None and sorted(rows) == list(range(n)):
+            columns, rows = [column for _, column in sorted(zip(rows, columns, strict=True))], None
+        return Placement(self.line, self.notation, Queens(n, columns, rows, is_sure), self.is_aside)
+
 
 class Block(NamedTuple):
     """Consecutive boards from `line` on, as a k by n array. Each begins `step` lines below the last."""
@@ -65,7 +74,7 @@ class Block(NamedTuple):
 class Count(NamedTuple):
     """`first_column` is set where only the solutions that begin there are counted.
 
-    `remark` is the text of a count that does not name its size, such as `92 solutions found`.
+    `remark` is the line of a count that does not name its size, such as `92 solutions found`.
     """
 
     line: int
@@ -73,7 +82,7 @@ class Count(NamedTuple):
     value: int
     is_fundamental: bool = False
     first_column: int | None = None
-    remark: str | None = None
+    remark: "Text | None" = None
 
 
 class Malformed(NamedTuple):

@@ -43,7 +43,7 @@ class _Columns(NamedTuple):
     is_guess: bool = False  # beside a table that names its counts, this one is of something else
 
 
-class Table:
+class CountTables:
     """The counts of all the tables in a text. `rest` is the text without them, but for any boards in their cells."""
 
     def __init__(self, text: str) -> None:
