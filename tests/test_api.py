@@ -82,7 +82,8 @@ def test_published_columns_and_first_solutions():
 
 def test_the_public_tables_of_counts_columns_and_first_solutions():
     for name, ours in {"A000170_total": known.SOLUTIONS, "A002562_fundamental": known.FUNDAMENTAL}.items():
-        assert {int(row["n"]): int(row["count"]) for row in public_table(f"oeis/{name}.csv")}.items() >= ours.items()
+        public = {int(row["n"]): int(row["count"]) for row in public_table(f"oeis/{name}.csv")}
+        assert [public[n] for n in range(1, 28)] == [ours[n] for n in range(1, 28)]
     columns = {n: count_board(nq.Board(n), by_column=True).by_column for n in range(1, 13)}
     for row in public_table("oeis/A059963_by_first_column.csv"):
         assert columns[int(row["n"])][int(row["column_1based"]) - 1] == int(row["count"])

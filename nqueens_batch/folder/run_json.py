@@ -38,7 +38,7 @@ def read_run_json(folder: Path) -> Stored:
         data = json.loads(decode(content))
         if (version := msgspec.convert(data, _Version).format_version) <= FORMAT_VERSION:
             return _checked(data, content)
-    except (ValueError, RecursionError) as error:
+    except (ValueError, RecursionError, msgspec.MsgspecError) as error:
         remedy = "restore it or use another folder"
         raise InputError(f"{path} is damaged or is not a run's record ({error}); {remedy}") from None
     raise InputError(
