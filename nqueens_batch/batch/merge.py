@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 from nqueens_batch.batch import extras
 from nqueens_batch.batch.faults import warn_of_faults
 from nqueens_batch.batch.measure import measure_count
-from nqueens_batch.batch.settings import parse_shard
+from nqueens_batch.batch.settings import Settings, parse_shard
 from nqueens_batch.batch.steps import Step
 from nqueens_batch.errors import CheckError, InputError, file_errors
 from nqueens_batch.folder.journal import Journal, journal_name
@@ -22,7 +22,7 @@ from nqueens_batch.parallel import open_executor
 from nqueens_batch.solve.double_check import DoubleCheck
 from nqueens_batch.solve.subtotals import Subtotals
 from nqueens_batch.support.progress import LOG
-from nqueens_batch.support.sizes import MAX_SIZE, format_sizes
+from nqueens_batch.support.sizes import MAX_SIZE, format_sizes, parse_sizes
 from nqueens_batch.support.wording import plural
 
 
@@ -39,6 +39,13 @@ class _Copy:
 
     def journal(self, step: Step) -> Journal:
         return Journal(step.plan(), self.path / journal_name(step.n, step.kind), self.shard)
+
+    def command(self, shard: Shard, n: int | None = None) -> str:
+        """The command that does a shard's share of what this folder was last asked for, or of one size."""
+        asked = self.record.invocations[-1].settings
+        sizes, method = tuple(parse_sizes(n or asked["sizes"])), (asked["method"],)
+        settings = Settings(sizes, self.path.parent, method=method, base=self.record.base, shard=shard)
+        return replace(settings, by_column=asked.get("by_column", False)).as_command()
 
 
 class _Joined(NamedTuple):
@@ -108,7 +115,7 @@ def _by_number(copies: list[_Copy]) -> list[list[_Copy]]:
         shards[copy.shard.number].append(copy)
     if absent := [Shard(number, first.shard.of) for number in shards if not shards[number]]:
         names = ", ".join(map(shard_name, absent[:5])) + (", ..." if absent[5:] else "")
-        remedy = f"run with --shard {absent[0]}" + (" and so on" if absent[1:] else "")
+        remedy = f"run `{first.command(absent[0])}`" + (" and so on" if absent[1:] else "")
         raise InputError(f"missing {plural(len(absent), 'shard')}: {names}; {remedy}")
     return list(shards.values())
 
@@ -117,7 +124,8 @@ def _sizes(copies: list[_Copy]) -> list[int]:
     """The sizes that some shard has finished. Every other shard must have finished them too."""
     sizes = sorted({result.n for copy in copies for result in copy.record.results})
     if not sizes:
-        raise InputError(f"{copies[0].path} is unfinished, as every shard is; run their commands again")
+        first = copies[0]
+        raise InputError(f"{first.path} is unfinished, as every shard is; run `{first.command(first.shard)}` and so on")
     others = (n for n in range(1, MAX_SIZE + 1) if n not in sizes)
     if begun := [n for n in others if any(any(copy.path.glob(journal_name(n, None))) for copy in copies)]:
         LOG.warning(f"left out, since no shard has finished it: n = {format_sizes(begun)}")
@@ -127,9 +135,8 @@ def _sizes(copies: list[_Copy]) -> list[int]:
 def _common_steps(n: int, shards: list[list[_Copy]]) -> list[Step]:
     """A step for each kind of count of this size that every shard has finished."""
     kinds = [{kind for copy in copies for kind in copy.kinds(n)} for copies in shards]
-    for copies, its_kinds in zip(shards, kinds, strict=True):
-        if not its_kinds:
-            raise _unfinished(copies[0], n)
+    if lacking := [copies[0] for copies, its_kinds in zip(shards, kinds, strict=True) if not its_kinds]:
+        raise _unfinished(lacking, n)
     if not (common := set.intersection(*kinds)):
         first = min(kinds[0])
         path, other = next(
@@ -155,7 +162,7 @@ def _finished_copy(step: Step, copies: list[_Copy]) -> tuple[_Copy, Journal]:
     pairs = [(copy, copy.journal(step)) for copy in copies]
     finished = [(copy, its) for copy, its in pairs if step.kind in copy.kinds(step.n) and not its.missing()]
     if not finished:
-        raise _unfinished(copies[0], step.n)
+        raise _unfinished(copies[:1], step.n)
     chosen, journal = finished[0]
     values = {subtotal.span: subtotal.value for subtotal in journal}
     for copy, other in pairs:
@@ -166,11 +173,11 @@ def _finished_copy(step: Step, copies: list[_Copy]) -> tuple[_Copy, Journal]:
     return chosen, journal
 
 
-def _unfinished(copy: _Copy, n: int) -> InputError:
-    return InputError(
-        f"{copy.path} lacks all or part of n = {n}; "
-        f"finish it with `run {n} --shard {copy.shard}` and the shards' other options"
-    )
+def _unfinished(copies: list[_Copy], n: int) -> InputError:
+    first, *others = copies
+    likewise = f", and likewise shard {format_sizes(copy.shard.number for copy in others)}" if others else ""
+    remedy = f"finish it with `{first.command(first.shard, n)}`{likewise}"
+    return InputError(f"{first.path} lacks all or part of n = {n}; {remedy}")
 
 
 def _check_target(writer: Writer, copy: _Copy) -> None:

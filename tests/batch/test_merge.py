@@ -1,7 +1,9 @@
+import shlex
 import shutil
 
 import pytest
 from folder_support import cells, contents, interrupt, plant_fault, table
+from support import cli, posix_only
 
 from nqueens_batch import CheckError, InputError, InputFileError, known, load_run, run_batch
 from nqueens_batch.batch.merge import merge_shards
@@ -63,11 +65,25 @@ def test_a_missing_or_unfinished_shard_is_named(tmp_path):
     assert_refused(InputError, "holds no shard", tmp_path)
     assert_refused(InputFileError, "cannot read", tmp_path / "nowhere")
     interrupt(10, tmp_path, shard="2/2")
-    assert_refused(InputError, "missing 1 shard: shard-1-of-2; run with --shard 1/2", tmp_path)
+    assert_refused(InputError, "missing 1 shard: shard-1-of-2; run `nqueens-batch run 10 .*1/2`", tmp_path)
     interrupt(10, tmp_path, shard="1/2")
     assert_refused(InputError, "shard-1-of-2 is unfinished", tmp_path)
     run_batch(10, tmp_path, shard="1/2")
     assert_refused(InputError, "shard-2-of-2 lacks all or part of n = 10", tmp_path)
+
+
+@posix_only
+def test_the_advice_for_unfinished_shards_can_be_typed_as_it_is(tmp_path):
+    out, options = tmp_path / "my shards", {"method": "colours", "by_column": True, "base": 1}
+    run_batch(11, out, shard="1/4", **options)
+    interrupt(11, out, shard="2/4", **options)
+    interrupt(11, out, shard="3/4", **options)
+    said = []
+    while (merged := cli("merge", out)).returncode and len(said) < 3:
+        said.append(merged.stderr)
+        assert cli(*shlex.split(merged.stderr.split("`")[1])[1:]).returncode == 0
+    assert "missing 1 shard" in said[0] and "and likewise shard 3" in said[1]
+    assert cells(out, "summary", "solutions", "mode") == ["2680 by-column"]
 
 
 def test_a_shard_with_a_damaged_journal_is_refused_until_it_has_run_again(tmp_path):
