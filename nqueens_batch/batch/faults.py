@@ -6,6 +6,7 @@ from nqueens_batch import known
 from nqueens_batch.folder.record import Measurement, Record
 from nqueens_batch.support.progress import LOG
 from nqueens_batch.support.sizes import format_sizes
+from nqueens_batch.support.table import printable
 from nqueens_batch.support.text import quoted
 
 
@@ -32,8 +33,11 @@ def faults(record: Record) -> Iterator[str]:
 
 
 def _cause(n: int, call: Measurement) -> str:
-    last_line = quoted((call.output or "").strip().rpartition("\n")[2])
+    *before, last_line = (call.output or "").strip().split("\n")
     if call.status == "unreadable":
-        return f"no count can be told in {last_line}; say where it stands with --answer"
-    cause = last_line if call.solutions is None else f"for {n}, it {known.judge(n, [call.solutions]).fault}"
+        return f"no count can be told in {quoted(last_line)}; say where it stands with --answer"
+    if call.solutions is None:  # the last line is our own, and says how it ended
+        cause = printable(" ".join([*before[-1:], last_line]))
+    else:
+        cause = f"for {n}, it {known.judge(n, [call.solutions]).fault}"
     return f"{cause}; once it is mended, time it under another name, or with --fresh"

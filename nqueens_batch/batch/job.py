@@ -66,6 +66,10 @@ class Job:
             LOG.warning(omission)
 
     def _work(self, steps: list[Step]) -> None:
+        most_workers = max(step.workers or 1 for step in self._wanted)
+        for program in self._settings.solvers:
+            for pitfall in program.pitfalls(most_workers):
+                LOG.info(pitfall)
         started = time.perf_counter()
         measure.warm_up(steps, self._executor(self._wanted[0].workers), self._settings.timeout)
         invocation = self.record.add_invocation(self._invocation)
@@ -94,7 +98,8 @@ class Job:
         if measurement.status == "timeout":
             LOG.info(f"n = {step.n}: timeout{self._series_note(step)}")
         elif measurement.seconds >= _WORTH_A_LINE:
-            LOG.info(f"n = {step.n}: {measurement.mode} in {duration(measurement.seconds)}{self._series_note(step)}")
+            done = measurement.mode.replace("by-column", "counted by column")
+            LOG.info(f"n = {step.n}: {done} in {duration(measurement.seconds)}{self._series_note(step)}")
 
     def _measure(self, step: Step, executor: Executor) -> measure.Measured:
         settings, writer = self._settings, self._writer

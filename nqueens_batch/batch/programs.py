@@ -10,7 +10,7 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -38,6 +38,13 @@ class Program:
     def words(self, n: int, workers: int) -> list[str]:
         words = [word.replace("{n}", str(n)).replace("{workers}", str(workers)) for word in _split(self.command)]
         return [_find(words[0]) or words[0], *words[1:]]
+
+    def pitfalls(self, workers: int) -> Iterator[str]:
+        """What may make its times mean something else than the user expects."""
+        if workers > 1 and "{workers}" not in self.command:
+            yield f"{self.name} is not told {{workers}}, and we use {workers}; for one against one, give --workers 1"
+        if signs := {"|", "<", ">", "&&", ";"}.intersection(_split(self.command)):
+            yield f"{self.name} gets no shell, so {min(signs)} is only an argument; if need be, write sh -c '...'"
 
 
 @dataclass(frozen=True)

@@ -31,7 +31,7 @@ def missing_steps(settings: Settings, wanted: list[Step], writer: Writer) -> lis
 
 
 def outdated(settings: Settings, record: Record) -> list[tuple[int, Measurement]]:
-    """The calls of programs that fell short only under a time-out or an answer that this command replaces."""
+    """The calls of programs that fell short only under a command, a time-out or an answer that is now another."""
     return [
         (n, one) for n in settings.sizes for one in record.result(n).measurements if _is_outdated(one, settings, record)
     ]
@@ -61,6 +61,8 @@ def _is_outdated(one: Measurement, settings: Settings, record: Record) -> bool:
     if program is None:
         return False
     then = record.invocations[one.invocation].settings
+    if then.get("solvers", {}).get(one.solver, program.command) != program.command:
+        return True
     if one.status == "timeout":
         return bool((settings.timeout or math.inf) > (then.get("timeout") or 0))
     answer = program.answer.pattern if program.answer else None
@@ -116,7 +118,8 @@ def _refuse_another_kind_of_run(settings: Settings, record: Record) -> None:
 
 
 def _refuse_another_command(settings: Settings, record: Record) -> None:
-    calls = {(one.solver, one.invocation) for result in record.results for one in result.measurements}
+    """A name that has no good time yet, as after a typing error, is free to get another command."""
+    calls = {(one.solver, one.invocation) for its in record.results for one in its.measurements if one.status == "ok"}
     for program, (solver, index) in product(settings.solvers, calls):
         earlier = record.invocations[index].settings.get("solvers", {}).get(program.name, program.command)
         if solver == program.name and earlier != program.command:

@@ -34,6 +34,8 @@ def _one_size(context: click.Context, argument: click.Parameter, text: str | Non
     command = cast(SizeCommand, context.command)
     if command.for_larger and re.fullmatch("[0-9]{1,7}", text):
         point_to_sample(int(text), command.for_larger)
+    if not argument.required and re.search(r"\.[a-z]+$", text):
+        raise InputError(f"{text} is not a size; name a board's file with --board")
     n, *more = parse_sizes(text, command.most)
     if more:
         several = f"; for several, use `nqueens-batch run {text}`" if command.name in ("count", "list") else ""

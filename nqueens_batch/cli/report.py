@@ -17,9 +17,9 @@ if TYPE_CHECKING:
 @click.option("--baseline", metavar="NAME", help="Compare the other contenders with this one, not with our first.")
 @options.quiet
 def command(folder: str, against: tuple[str, ...], baseline: str | None) -> int:
-    """Print a run's timings, and write DIR/report.html and DIR/comparison.csv.
+    """Print a run's timings, and write DIR/report.html.
 
-    The plots are also saved in DIR/plots, as SVG and PNG.
+    It also writes DIR/comparison.csv, and the plots in DIR/plots as SVG and PNG.
     """
     from nqueens_batch.report import build_report, save_report
 

@@ -35,7 +35,7 @@ def _by_name(flag: str, name: str, form: str, description: str) -> Callable[[Any
 @click.command("run", cls=options.SizeCommand)
 @click.argument("sizes", nargs=-1, required=True)
 @click.option("--out", metavar="DIR", help="The folder to make or update.  [default: results/run-DATE-TIME]")
-@click.option("--list-up-to", default=LIST_UP_TO, metavar="N", show_default=True, help="Only count sizes above N.")
+@click.option("--list-up-to", default=LIST_UP_TO, metavar="N", show_default=True, help="List up to N; count the rest.")
 @click.option("--count-only", is_flag=True, help="Write no solutions.")
 @click.option("--workers", metavar="K[,K...]", help="Worker threads; a list times each.  [default: one for each core]")
 @click.option("--repeat", type=int, default=1, metavar="R", help="Take each measurement R times.")
@@ -50,7 +50,7 @@ def _by_name(flag: str, name: str, form: str, description: str) -> Callable[[Any
 @_by_name("--solver", "solvers", "NAME=COMMAND", "Time an outside program too. {n} and {workers} are filled in.")
 @click.option("--timeout", type=float, metavar="SECONDS", help="For one call of an outside program.")
 @_by_name("--answer", "answers", "NAME=REGEX", "Where a program's count stands, if the usual rule cannot tell.")
-@click.option("--by-column", is_flag=True, help="Fill columns.csv for every size.")
+@click.option("--by-column", is_flag=True, help="Fill columns.csv for every size; slower from n = 17.")
 @click.option("--fundamental", is_flag=True, help="Add a column with the number of symmetry classes.")
 @options.base
 @options.double_check
@@ -59,7 +59,7 @@ def _by_name(flag: str, name: str, form: str, description: str) -> Callable[[Any
 @click.option("--shard", metavar="I/K", help="Do the I-th of K shares of each count; `merge` joins them.")
 @options.quiet
 def command(**given: Any) -> int:
-    """Solve a range of sizes, and write counts, solutions and timings to a folder.
+    """Write the counts, solutions and timings of some sizes to a folder.
 
     SIZES is 8, 4-12, 4..12, 4,6,10-12, or several of these. A folder that already holds a run is brought up
     to date: finished work stays, and an unfinished count goes on.

@@ -24,7 +24,7 @@ def show_summary(writer: Writer) -> int:
     if record.shard:
         LOG.info(f"this is shard {record.shard}; `merge` joins the shards and gives the totals")
     elif counted := [row["n"] for row in rows if row["n"] not in listed]:
-        LOG.info(f"only counted: n = {format_sizes(counted)} (see --list-up-to)")
+        LOG.info(f"only counted: n = {format_sizes(counted)} (see `run --list-up-to`)")
     LOG.info(f"results are in {writer.path}")
     return 1 if any(faults(record)) else 0
 

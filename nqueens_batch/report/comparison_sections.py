@@ -23,6 +23,8 @@ _FAULTS = {"mismatch": "Wrong", "unreadable": "No count read", "failed": "Failed
 _LINES = 6  # of a program's output
 _DRIFT = f"a factor of {DRIFT}, or {SHORT_DRIFT} under {duration(SHORT_SECONDS)}"
 _BARS = "A bar is the ratio's range; where it crosses 1, there is no clear difference."
+_VAGUE = 10  # the factor between the ends of a range
+_TOO_FEW = "too few repeats for a narrow range, so even a large ratio may not be clear; run with --repeat 5"
 _ONCE = "one side was measured once, so the ratio's uncertainty is unknown; run both with --repeat 5"
 
 
@@ -105,9 +107,11 @@ def head_to_head(pairs: list[Comparison]) -> Iterator[Section]:
     lead = f"The ratio is a contender's time over that of {' or '.join(names)}, taken turn by turn, so drift cancels."
     rows = [{**_cells(pair), "baseline": pair.other.contender.name if len(names) > 1 else None} for pair in pairs]
     apart = f"separate commands timed some contenders, so their range allows for drift: {_DRIFT}"
-    notes = remarks({apart: [pair.this.n for pair in pairs if not pair.turns]})
+    vague = [pair.this.n for pair in pairs if pair.interval and pair.interval[1] > _VAGUE * pair.interval[0]]
+    notes = remarks({apart: [pair.this.n for pair in pairs if not pair.turns], _TOO_FEW: vague})
+    title = f"Head to head with {' or '.join(names)}"
     plot = Plot("ratios", _BARS, partial(time_plots.ratios, pairs, "contender / baseline"), wide=True)
-    yield Section("ratios", "Head to head", lead, [table(rows)], [plot], notes, on_terminal=len(rows) <= LONG_TABLE)
+    yield Section("ratios", title, lead, [table(rows)], [plot], notes, on_terminal=len(rows) <= LONG_TABLE)
 
 
 def as_csv(pairs: list[Comparison]) -> bytes:

@@ -14,10 +14,9 @@ from nqueens_batch.report.positions import find_positions
 from nqueens_batch.report.samples import grouped
 from nqueens_batch.support.sizes import format_sizes
 from nqueens_batch.support.table import digits, printable
-from nqueens_batch.support.wording import duration
 
 _MEANINGS = {
-    "ok": "ok: equal to the published count (up to n = 27, OEIS A000170).",
+    "ok": "ok: equal to the published count (OEIS A000170, or above n = 27 that of pnqueens).",
     "mismatch": "mismatch: differs from the published count.",
     "unknown": "unknown: there is no confirmed count to check against.",
     "partial": "partial: a shard holds only a share of the count.",
@@ -72,6 +71,8 @@ def columns(run: Run, summary: list[Cells]) -> Iterator[Section]:
     seconds = {row["first_column"]: row["seconds"] or 0.0 for row in rows}
     draw = partial(board_plots.by_column, f"Solutions by column, n = {n}", found, BLUE, "")
     plots = [Plot("column-solutions", "Solutions for each place of the first row's queen.", draw)]
+    if len(set(seconds.values())) == 1:  # method colours counts all columns together, and gives each a share
+        seconds = dict.fromkeys(seconds, 0.0)
     if any(seconds.values()):
         draw = partial(board_plots.by_column, f"Time by column, n = {n}", seconds, AMBER, "s")
         caption = "The workers' time, added up. A column that is mirrored, not searched, takes next to none."
@@ -120,11 +121,12 @@ def _state(n: int, method: str, of: int, shards: list[Begun]) -> str:
 
 
 def _facts(invocation: Invocation) -> dict[str, str]:
+    warm_up = time_cell(invocation.compile_seconds)
     facts = {
         "command": invocation.command,
         "started": invocation.started,
         **setting(invocation),
-        "warm-up": f"{duration(invocation.compile_seconds)} with compilation, not part of any time above",
+        "warm-up": warm_up and f"{warm_up}, with any compilation; not part of any time above",
         "versions": ", ".join(f"{name} {number}" for name, number in invocation.versions.items()),
     }
-    return {printable(name): printable(value) for name, value in facts.items()}
+    return {printable(name): printable(value) for name, value in facts.items() if value is not None}

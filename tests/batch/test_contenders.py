@@ -103,6 +103,15 @@ def test_an_answer_that_is_given_later_has_the_program_run_again(tmp_path):
     assert "--solver" in load_run(tmp_path).manifest.invocations[-1].command
 
 
+def test_a_mistyped_command_shows_its_error_and_can_be_mended(tmp_path, caplog):
+    caplog.set_level("INFO")
+    run_batch(4, tmp_path, solvers={"one": python("raise SystemExit('no such puzzle')") + " | sort"}, workers=2)
+    assert "no such puzzle [exit status 1]" in caplog.text
+    assert "one is not told {workers}" in caplog.text and "one gets no shell" in caplog.text
+    run_batch(4, tmp_path, solvers={"one": RIGHT}, workers=2)
+    assert cells(tmp_path, "timings", "solver", "status") == ["nqueens-batch ok", "one ok"]
+
+
 def test_a_stored_command_is_never_run_and_a_name_keeps_its_command(tmp_path):
     mark = tmp_path / "ran"
     run_batch(4, tmp_path, solvers={"one": python(f"open(r'{mark}', 'w'); print(2)")})

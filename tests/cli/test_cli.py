@@ -71,6 +71,7 @@ def test_output_is_the_same_for_any_workers_and_back_end():
         ("count -3", "from 1 to 32"),
         ("list 33", "from 1 to 32"),
         ("count 8.5", "cannot read"),
+        ("count puzzle.txt", "with --board"),
         ("count 4-8", "takes one n"),
         ("count", "--board"),
         ("count 8 --workers 0", "workers"),

@@ -60,7 +60,8 @@ def _object(members: list[tuple[str, Any]]) -> dict[str, Any]:
 def _from_object(document: dict[str, Any], name: str) -> Instance:
     grid = next((key for key in _GRIDS if key in document), None)
     used = [grid] if grid else [key for key in LISTS if key in document]
-    unused = ", ".join(quoted(k) for k, v in document.items() if k not in used and isinstance(v, list | dict))
+    expected = [*used, "solution"] if grid else used  # as in a line of `puzzles`
+    unused = ", ".join(quoted(k) for k, v in document.items() if k not in expected and isinstance(v, list | dict))
     if not grid and ("n" not in document or (unused and not used)):
         raise NotationError(
             'expected "n" with "blocks", "queens" or "diags", or a "grid"' + (f", but found {unused}" if unused else "")
