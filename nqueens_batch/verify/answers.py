@@ -1,5 +1,6 @@
 """Grades one answer against its own board. It is read and judged as a file would be, but gets one grade."""
 
+import io
 import json
 import re
 from typing import Any, SupportsIndex
@@ -10,11 +11,12 @@ from nqueens_batch.support.sizes import check_size
 from nqueens_batch.verify.audit import judge
 from nqueens_batch.verify.completeness import Completeness
 from nqueens_batch.verify.ledger import Ledger
-from nqueens_batch.verify.readers import read_text
-from nqueens_batch.verify.readers.entries import MAX_QUEENS, Entry, Malformed, Placement, Queens, Wanted
-from nqueens_batch.verify.readers.notations import COLUMNS, GRID, require_few, require_few_values
+from nqueens_batch.verify.readers import read_entries
+from nqueens_batch.verify.readers.entries import Entry, Malformed, Placement, Queens, Wanted
+from nqueens_batch.verify.readers.limits import MAX_QUEENS, require_few, require_few_values
+from nqueens_batch.verify.readers.notations import COLUMNS, GRID
 from nqueens_batch.verify.solutions import guess_base
-from nqueens_batch.verify.verdict import Grade, Request
+from nqueens_batch.verify.verdict import Grade, Request, SizeSummary
 
 _NAME = "the answer"
 _DENIAL = re.compile(r"\W*(?:there (?:is|are) )?(?:no solutions?|unsat|unsatisfiable|impossible)\W*", re.I)
@@ -47,7 +49,10 @@ def grade(answer: Any, asked: Board | int, base: int | None = None, notation: st
             return Grade("size", f"the answer has n = {size}, but the board has n = {n}")
         if not result.ok:
             return result
-    if any(not placement.is_aside for placement in placements) or _rightly_denies(answer, n, board):
+    if any(not placement.is_aside for placement in placements):
+        return Grade()
+    is_denial = isinstance(answer, str) and _DENIAL.fullmatch(answer)
+    if is_denial and Completeness(Request(board=board)).is_short(SizeSummary(n, 0), Ledger(n, False)) is False:
         return Grade()
     return Grade("empty", "the answer holds no board")
 
@@ -62,11 +67,11 @@ def _entries(answer: Any, n: int, notation: str | None) -> list[Entry]:
     rows = _plain_rows(answer)
     if notation in (None, GRID.name) and len(rows) == n and all(len(r) == n and r.strip(".") == "Q" for r in rows):
         return [Placement(1, GRID, Queens(n, [row.index("Q") for row in rows]))]
-    text = "" if answer is None else answer if isinstance(answer, str) else _as_text(answer)
+    text = answer if isinstance(answer, str) else _as_text(answer)
     require_few_values(text)
     *tagged, after = re.split("(?i)</answer>", text)
     text = re.split("(?i)<answer>", tagged[-1])[-1] if tagged else after
-    return read_text(text, _NAME, Wanted(frozenset([n]), notation))
+    return list(read_entries(io.StringIO(text, newline=None), _NAME, Wanted(frozenset([n]), notation)))
 
 
 def _plain_rows(answer: Any) -> list[str]:
@@ -78,17 +83,10 @@ def _plain_rows(answer: Any) -> list[str]:
 
 def _as_text(answer: Any) -> str:
     try:
-        return json.dumps(answer, ensure_ascii=False, default=_as_list)
+        return "" if answer is None else json.dumps(answer, ensure_ascii=False, default=_as_list)
     except (TypeError, ValueError, RecursionError):
         raise InputError(f"{_NAME} must be text, a list of columns or a grid, not {type(answer).__name__}") from None
 
 
 def _as_list(value: Any) -> Any:
     return value.grid() if isinstance(value, Board) else value.tolist() if hasattr(value, "tolist") else list(value)
-
-
-def _rightly_denies(answer: Any, n: int, board: Board | None) -> bool:
-    """Whether the answer is that there is no solution, and there is none."""
-    if not (isinstance(answer, str) and _DENIAL.fullmatch(answer)):
-        return False
-    return Completeness(Request(board=board)).shortfall(n, Ledger(n, False)).is_short is False

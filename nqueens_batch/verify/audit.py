@@ -10,7 +10,7 @@ from nqueens_batch.support.text import quoted
 from nqueens_batch.support.wording import plural
 from nqueens_batch.verify.ledger import Ledger, Places
 from nqueens_batch.verify.readers.entries import Block, Count, Entry, Header, Malformed, Notation, Placement, Text
-from nqueens_batch.verify.readers.notations import COLUMNS, FEN, SQUARES
+from nqueens_batch.verify.readers.notations import COLUMNS
 from nqueens_batch.verify.rules import Names, are_solutions, fault
 from nqueens_batch.verify.verdict import MOST_SHOWN, Finding, Grade, Request, Verdict
 
@@ -22,22 +22,19 @@ def judge(placement: Placement, base: int, board: Board | None, is_notation_name
 
     Text that only may be a board is never invalid. As a solution it does no harm, whatever was meant.
     """
-    _, notation, queens, is_aside = placement
-    squares, names = queens.squares(), _names(queens.n, notation, base)
+    _, notation, (n, columns, rows, is_sure), is_aside = placement
+    squares = list(enumerate(columns) if rows is None else zip(rows, columns, strict=True))
+    names = Names(n, None if notation.is_chess else base)
     problem = fault(squares, names, board)
     if not problem:
         return Grade()
     if is_aside:
         remedy = "remove it if it is none"
-    elif queens.is_sure or is_notation_named or not fault(squares, names, None):
+    elif is_sure or is_notation_named or not fault(squares, names, None):
         return Grade("invalid", problem)
     else:
         remedy = f"if it is one, say so with --notation {notation.name}"
     return Grade("malformed", f"this may not be a board; read as {notation.title}, {problem}; {remedy}")
-
-
-def _names(n: int, notation: Notation, base: int) -> Names:
-    return Names(n, None if notation in (FEN, SQUARES) else base)
 
 
 class Audit:
@@ -48,10 +45,10 @@ class Audit:
         self.notations: Counter[Notation] = Counter()
         self.boards: Counter[int] = Counter()  # by size, right or wrong
         self.first_lines: dict[int, int] = {}  # by size
-        self.stated_sizes: set[int] = set()  # by headers
-        self.first_header: Header | None = None
+        self.headers: dict[int | None, Header] = {}  # the first to state each size
         self.counts: list[Count] = []
         self.unread_counts: list[Text] = []
+        self._board_of = {request.board.n: request.board} if request.board else {}  # other sizes have no conditions
         self._ledgers: dict[int, Ledger] = {}
         self._first_text: Text | None = None
         self._previous: tuple[Notation, Sequence[int]] | None = None
@@ -69,9 +66,7 @@ class Audit:
         elif isinstance(entry, Count):
             self.counts.append(entry)
         elif isinstance(entry, Header):
-            self.first_header = self.first_header or entry
-            if entry.n:
-                self.stated_sizes.add(entry.n)
+            self.headers.setdefault(entry.n, entry)
         else:
             self._texts += 1
             self._first_text = min(self._first_text or entry, entry)
@@ -92,7 +87,7 @@ class Audit:
 
     def _take_placement(self, placement: Placement) -> None:
         line, notation, (n, columns, rows, _), is_aside = placement
-        grade = judge(placement, self.base, self._board(n), bool(self.request.notation))
+        grade = judge(placement, self.base, self._board_of.get(n), bool(self.request.notation))
         if grade.kind == "malformed":
             self.take(Malformed(line, grade.message))
             return
@@ -115,14 +110,14 @@ class Audit:
         lines = range(line, line + count * step, step) if step else np.broadcast_to(line, count)
         places = Places(lines, range(first, first + count))
         columns = columns - np.uint8(self.base if notation.has_base else 0)
-        is_right = are_solutions(columns, self._board(n))
+        is_right = are_solutions(columns, self._board_of.get(n))
         wrong = np.flatnonzero(~is_right)
         for index in wrong[:MOST_SHOWN].tolist():
-            queens = list(enumerate(columns[index].view(np.int8).tolist()))  # a 0 in a file from 1 became -1
-            problem = fault(queens, _names(n, notation, self.base), self._board(n))
+            queens = list(enumerate(columns[index].view(np.int8).tolist()))  # a 0 in a file from 1 has become -1
+            problem = fault(queens, Names(n, None if notation.is_chess else self.base), self._board_of.get(n))
             self._verdict.add(Finding("invalid", problem or "", *places.at(index), n))
-        self._verdict.count_unshown("invalid", len(wrong) - MOST_SHOWN)
         if len(wrong):
+            self._verdict.totals["invalid"] += len(wrong[MOST_SHOWN:])
             columns, places = columns[is_right], places.only(is_right)
         if len(columns):
             self.ledger(n).add(columns, places)
@@ -139,11 +134,6 @@ class Audit:
         """Count boards, and give the number of the first."""
         self.notations[notation] += count
         self.boards[n] += count
-        self.stated_sizes.discard(n * n)  # the header named squares, not rows
         self.first_lines.setdefault(n, line)
         self._number += count
         return self._number - count + 1
-
-    def _board(self, n: int) -> Board | None:
-        board = self.request.board
-        return board if board and board.n == n else None

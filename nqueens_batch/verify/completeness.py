@@ -5,25 +5,15 @@ Only here does `verify` use the solver, and always against a deadline: a few lin
 
 import time
 from contextlib import closing
-from dataclasses import dataclass, field
 
 from nqueens_batch import known
 from nqueens_batch.board import Board
 from nqueens_batch.errors import CheckError
 from nqueens_batch.support.sizes import MAX_SIZE
 from nqueens_batch.verify.ledger import Ledger
-from nqueens_batch.verify.verdict import Request
+from nqueens_batch.verify.verdict import Request, SizeSummary
 
 _MOST_NAMED = 5
-
-
-@dataclass
-class Shortfall:
-    """`expected` is None where nobody knows it. `is_short` is None where the search could not decide."""
-
-    expected: int | None
-    is_short: bool | None
-    first_missing: list[list[int]] = field(default_factory=list)
 
 
 class Completeness:
@@ -31,52 +21,45 @@ class Completeness:
 
     def __init__(self, request: Request) -> None:
         self._request, self._patience = request, request.patience
-        self._most = _MOST_NAMED if request.complete else 0  # or it only decides whether any solution is missing
         self._spent = 0.0
 
-    def shortfall(self, n: int, ledger: Ledger) -> Shortfall:
-        board = self._request.board
-        if not board or board.is_empty:
-            expected = known.published(n, self._request.fundamental)
-            # Past the published counts there are more solutions than any disk holds.
-            result = Shortfall(expected, expected is None or ledger.distinct < expected)
-            if result.is_short and self._most and n <= MAX_SIZE and self._spent < self._patience.for_details:
-                self._search(Board(n), ledger, result)
-        elif board.conflict():
-            result = Shortfall(0, False)
+    def is_short(self, size: SizeSummary, ledger: Ledger) -> bool | None:
+        """Whether solutions are missing, or None if the search gave up. Fills in the size, with boards from 0."""
+        n, board = size.n, self._request.board
+        if board and not board.is_empty:
+            size.expected = 0 if board.conflict() else self._search(board, ledger, size.first_missing)
+            is_short = None if size.expected is None and not size.first_missing else bool(size.first_missing)
         else:
-            result = Shortfall(None, None)
-            self._search(board, ledger, result)
-        if result.expected is not None and result.expected < ledger.distinct:
-            raise CheckError(f"n = {n}: {ledger.distinct} boards are valid, but {result.expected} were expected")
-        return result
+            size.expected = known.published(n, self._request.fundamental)
+            is_short = size.expected is None or size.found < size.expected  # past those counts, no disk holds all
+            if is_short and self._request.complete and n <= MAX_SIZE and self._spent < self._patience.for_details:
+                self._search(Board(n), ledger, size.first_missing)
+        if size.expected is not None and size.expected < size.found:
+            raise CheckError(f"n = {n}: {size.found} boards are valid, but {size.expected} were expected")
+        return is_short
 
-    def _search(self, board: Board, ledger: Ledger, result: Shortfall) -> None:
-        """Hold the solver's listing against the ledger, and fill in the result, for as long as is allowed."""
+    def _search(self, board: Board, ledger: Ledger, missing: list[list[int]]) -> int | None:
+        """Add the first solutions that the ledger lacks to `missing`. Returns how many there are, if all were seen."""
         from nqueens_batch.parallel import open_executor
         from nqueens_batch.solve import listing
 
         listing.warm_up(board.n)
-        started, total, most = time.monotonic(), 0, self._most
-        wants_total = not board.is_empty and most > 0
+        request, started, total, is_stopped = self._request, time.monotonic(), 0, False
+        wanted = _MOST_NAMED if request.complete else 1
+        wants_total = request.complete and not board.is_empty
         with (
             open_executor() as executor,
-            closing(listing.list_solutions(board, executor, fundamental=self._request.fundamental)) as chunks,
+            closing(listing.list_solutions(board, executor, fundamental=request.fundamental)) as chunks,
         ):
             for chunk in chunks:
                 total += len(chunk.solutions)
-                if len(chunk.solutions) and len(result.first_missing) < max(most, 1):
-                    lacking = chunk.solutions[ledger.lacks(chunk.solutions)]
-                    result.first_missing += lacking[: most - len(result.first_missing)].tolist()
-                    result.is_short = True if len(lacking) else result.is_short
-                is_answered = result.is_short and len(result.first_missing) == most and not wants_total
-                if is_answered or time.monotonic() - started > self._allowance(result, ledger):
+                if len(chunk.solutions) and len(missing) < wanted:
+                    missing += chunk.solutions[ledger.lacks(chunk.solutions)][: wanted - len(missing)].tolist()
+                is_known_short = missing or board.is_empty
+                fixed = self._patience.for_details - self._spent if is_known_short else self._patience.for_verdict
+                is_late = time.monotonic() - started > fixed + self._patience.per_board * ledger.distinct
+                is_stopped = is_late or (len(missing) == wanted and not wants_total)
+                if is_stopped:
                     break
-            else:
-                result.expected = total if result.expected is None else result.expected
-                result.is_short = bool(result.is_short)
         self._spent += time.monotonic() - started
-
-    def _allowance(self, result: Shortfall, ledger: Ledger) -> float:
-        fixed = self._patience.for_details - self._spent if result.is_short else self._patience.for_verdict
-        return fixed + self._patience.per_board * ledger.distinct
+        return None if is_stopped else total

@@ -1,7 +1,6 @@
 """Holds counts against the published ones, whether a table, a sentence or a run's summary gives them."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 from dataclasses import replace
 
 from nqueens_batch import known
@@ -22,7 +21,9 @@ _LARGEST_BY_COLUMN = 16  # the solver takes under a second for it
 def check_counts(audit: Audit, tables: CountTables | None, verdict: Verdict) -> None:
     """Finish the verdict on a file that holds counts and no boards."""
     request, verdict.kind = audit.request, "counts"
-    verdict.read_as = _read_as(tables, "fundamental counts" if request.fundamental else "counts")
+    what = "fundamental counts" if request.fundamental else "counts"
+    columns = " and ".join(f"column {quoted(name) if name else 2}" for name in tables.headings) if tables else ""
+    verdict.read_as = f"a table of {what}, in {columns}" if tables else f"{what} in sentences"
     verdict.findings = [replace(finding, board=None) for finding in verdict.findings]  # no line stood for a board
     counts = _totals(sorted(audit.counts, key=lambda count: count.line), request, verdict)
     _report_unread(audit.unread_counts, counts, verdict)
@@ -84,14 +85,7 @@ def _likely_cause(n: int, count: int, right: int, fundamental: bool) -> str:
     return f"{gap:,} {side}"
 
 
-def _read_as(tables: CountTables | None, what: str) -> str:
-    if not tables:
-        return f"{what} in sentences"
-    columns = [f"column {quoted(heading) if heading else 2}" for heading in tables.headings]
-    return f"a table of {what}, in {' and '.join(columns)}"
-
-
-def _report_unread(texts: Iterable[Text], counts: list[Count], verdict: Verdict) -> None:
+def _report_unread(texts: list[Text], counts: list[Count], verdict: Verdict) -> None:
     """Words may speak of a size whose count was read, or repeat a count or the sum. Any others may hide one."""
     values = [count.value for count in counts]
     for line, text, _ in texts:
@@ -109,7 +103,9 @@ def _totals(counts: list[Count], request: Request, verdict: Verdict) -> list[Cou
     for count in counts:
         if count.first_column is not None:
             parts[count.n, count.is_fundamental].append(count)
-    base = _base_of_columns(counts) if request.base is None else request.base
+    base = request.base
+    if base is None and any(count.first_column in (0, count.n) for count in counts):
+        base = 0 if any(count.first_column == 0 for count in counts) else 1
     only_sums = []
     for (n, is_fundamental), rows in parts.items():
         by_column = {(row.first_column or 0) - (base or 0): row for row in rows}
@@ -130,12 +126,6 @@ def _totals(counts: list[Count], request: Request, verdict: Verdict) -> list[Cou
     if only_sums:
         verdict.notes.append(f"only the sum of the columns was checked, not each one: n = {format_sizes(only_sums)}")
     return totals
-
-
-def _base_of_columns(counts: list[Count]) -> int | None:
-    if any(count.first_column == 0 for count in counts):
-        return 0
-    return 1 if any(count.first_column == count.n for count in counts) else None
 
 
 def _check_columns(n: int, by_column: dict[int, Count], verdict: Verdict) -> None:

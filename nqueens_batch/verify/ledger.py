@@ -60,15 +60,15 @@ class Ledger:
 
     def __init__(self, n: int, by_class: bool) -> None:
         self.by_first_column = np.zeros(n, np.int64)
-        self.first_out_of_order: int | None = None
-        """The line of the first board that is less than the one before it."""
+        self.distinct = 0
+        self.first_out_of_order: int | None = None  # the line of the first board that is less than the one before it
         self._n, self._by_class = n, by_class
         # One buffer: the system takes it back when it is freed, which it may not do for many small arrays.
         self._keys = bytearray()
         self._places: list[Places] = []
         self._waiting: list[tuple[Sequence[int], int, int]] = []
         self._latest: Keys | None = None
-        self._distinct: Keys = np.empty(0)
+        self._sorted: Keys = np.empty(0)
 
     def add_one(self, columns: Sequence[int], line: int, number: int) -> None:
         """Single boards wait for more, since numpy is slow with one."""
@@ -88,19 +88,14 @@ class Ledger:
         self._keys += (class_keys_of(columns) if self._by_class else keys).tobytes()
         self._places.append(places)
 
-    @property
-    def distinct(self) -> int:
-        return len(self._distinct)
-
     def close(self, most: int) -> tuple[int, list[tuple[Place, Place]]]:
         """Returns how many boards are repeats; and where the first `most` of them stand, and stood before."""
         self._add_waiting()
         if self._latest is None:
             return 0, []
-        keys = np.sort(np.frombuffer(self._keys, self._latest.dtype))
-        is_new = np.append(True, keys[1:] != keys[:-1])
-        repeated = len(keys) - int(np.count_nonzero(is_new))
-        self._distinct = _compact(keys, is_new) if repeated else keys
+        self._sorted = np.sort(np.frombuffer(self._keys, self._latest.dtype))
+        repeated = int(np.count_nonzero(self._sorted[1:] == self._sorted[:-1]))
+        self.distinct = len(self._sorted) - repeated
         repeats = [(place, self._first_place(key)) for key, place in islice(self._repeats(), min(most, repeated))]
         self._keys, self._places = bytearray(), []
         return repeated, repeats
@@ -110,8 +105,8 @@ class Ledger:
         keys = keys_of(columns)
         if not self.distinct:
             return np.ones(len(keys), bool)
-        slots = np.searchsorted(self._distinct, keys).clip(max=self.distinct - 1)
-        return np.asarray(self._distinct[slots] != keys)
+        slots = np.searchsorted(self._sorted, keys).clip(max=len(self._sorted) - 1)
+        return np.asarray(self._sorted[slots] != keys)
 
     def _add_waiting(self) -> None:
         if self._waiting:
@@ -120,7 +115,7 @@ class Ledger:
             self.add(np.array(boards, np.min_scalar_type(self._n)), Places(np.array(lines), np.array(numbers)))
 
     def _batches(self) -> Iterator[tuple[Keys, Places]]:
-        keys = np.frombuffer(self._keys, self._distinct.dtype)
+        keys = np.frombuffer(self._keys, self._sorted.dtype)
         for places in self._places:
             yield keys[: len(places.boards)], places
             keys = keys[len(places.boards) :]
@@ -130,21 +125,11 @@ class Ledger:
 
     def _repeats(self) -> Iterator[tuple[Any, Place]]:
         """The key and place of each board that was seen before, in the order of the file."""
-        seen = np.zeros(self.distinct, bool)
+        seen = np.zeros(len(self._sorted), bool)
         for keys, places in self._batches():
             order = np.argsort(keys, kind="stable")
-            slots = np.searchsorted(self._distinct, keys[order])
+            slots = np.searchsorted(self._sorted, keys[order])
             is_repeat = seen[slots] | np.append(False, slots[1:] == slots[:-1])
             seen[slots] = True
             for index in np.sort(order[is_repeat]):
                 yield keys[index], places.at(index)
-
-
-def _compact(keys: Keys, is_kept: NDArray[np.bool_], step: int = 1 << 20) -> Keys:
-    """`keys[is_kept]`, in place: a copy would add half again to the peak memory."""
-    end = 0
-    for start in range(0, len(keys), step):
-        kept = keys[start : start + step][is_kept[start : start + step]]
-        keys[end : end + len(kept)] = kept
-        end += len(kept)
-    return keys[:end]

@@ -3,11 +3,11 @@
 import csv
 import json
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import chain, islice
 from os import PathLike
 from typing import Any, TextIO
 
-from nqueens_batch.board import Board
 from nqueens_batch.errors import InputError, InputTypeError
 from nqueens_batch.formats.boards import parse_board
 from nqueens_batch.formats.spreadsheet import column_name, parse_count, split_line
@@ -15,13 +15,10 @@ from nqueens_batch.support.sizes import check_size
 from nqueens_batch.support.source import open_text, source_name
 from nqueens_batch.support.text import DELIMITERS, quoted, tidied
 from nqueens_batch.verify.answers import grade
-from nqueens_batch.verify.readers.entries import MAX_QUEENS
-from nqueens_batch.verify.readers.lists import LONGEST
+from nqueens_batch.verify.readers.limits import LONGEST_LINE, MAX_QUEENS
 from nqueens_batch.verify.verdict import Grade, Request
 
-_Records = Iterator[tuple[int, dict[str, Any] | str]]
-"""The line of each record, and its fields by name, or what keeps them from being read."""
-
+_Records = Iterator[tuple[int, dict[str, Any] | str]]  # the line of each, and its fields or why they cannot be read
 _END = "\uffff"  # a line after the last; an open quote swallows it
 _EXPECTED = "a record has an answer, and a puzzle or n"
 
@@ -31,19 +28,15 @@ def grade_each(path: str | PathLike[str], request: Request) -> Iterator[tuple[in
     name, line = source_name(path), 0
     with open_text(path, name) as (file, start):
         for line, record in _records(_lines(file, name), tidied(start), name):
-            try:
-                result = Grade("malformed", record) if isinstance(record, str) else _grade(record, request)
-            except (InputError, InputTypeError) as error:
-                result = Grade("malformed", str(error))
-            yield line, result
+            yield line, Grade("malformed", record) if isinstance(record, str) else _grade(record, request)
     if not line:
         raise InputError(f"{name} holds no records; {_EXPECTED}")
 
 
 def _lines(file: TextIO, name: str) -> Iterator[str]:
-    for number, line in enumerate(iter(lambda: file.readline(LONGEST + 1), ""), 1):
-        if len(line) > LONGEST:
-            raise InputError(f"{name}, line {number}: longer than {LONGEST:,} characters, which is the limit")
+    for number, line in enumerate(iter(lambda: file.readline(LONGEST_LINE + 1), ""), 1):
+        if len(line) > LONGEST_LINE:
+            raise InputError(f"{name}, line {number}: longer than {LONGEST_LINE:,} characters, which is the limit")
         yield tidied(line)
 
 
@@ -65,17 +58,15 @@ def _records(lines: Iterator[str], start: str, name: str) -> _Records:
 
 
 def _object(text: str) -> dict[str, Any] | str:
-    try:
+    with suppress(ValueError, RecursionError):
         record = json.loads(text.rstrip().removesuffix(","))
-    except (ValueError, RecursionError):
-        record = None
-    if not isinstance(record, dict):
-        return f"the line is not one JSON object: {quoted(text)}"
-    return {key.strip().lower(): value for key, value in record.items()}
+        if isinstance(record, dict):
+            return {key.strip().lower(): value for key, value in record.items()}
+    return f"the line is not one JSON object: {quoted(text)}"
 
 
 def _rows(lines: Iterator[str], above: int, delimiter: str, names: list[str], name: str) -> _Records:
-    csv.field_size_limit(max(csv.field_size_limit(), LONGEST))  # a cell may hold a million queens
+    csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))  # a cell may hold a million queens
     reader, line = csv.reader(chain(lines, [_END]), delimiter=delimiter, skipinitialspace=True), above + 1
     try:
         for cells in reader:
@@ -93,21 +84,17 @@ def _rows(lines: Iterator[str], above: int, delimiter: str, names: list[str], na
 
 
 def _grade(fields: dict[str, Any], request: Request) -> Grade:
-    asked = _asked(fields)
-    if "answer" not in fields:
-        return Grade("malformed", f"the answer is missing; {_EXPECTED}")
-    return grade(fields["answer"], asked, request.base, request.notation)
-
-
-def _asked(fields: dict[str, Any]) -> Board | int:
     filled = {name: value for name, value in fields.items() if not isinstance(value, str) or value.strip()}
     puzzle, n = filled.get("puzzle"), filled.get("n")
-    size = None if n is None else check_size(parse_count(str(n).strip()), MAX_QUEENS)
-    if puzzle is None:
-        if size is None:
-            raise InputError(f"the board is missing; {_EXPECTED}")
-        return size
-    board = parse_board(json.dumps(puzzle) if isinstance(puzzle, dict) else puzzle, "the puzzle")
-    if size not in (None, board.n):
-        raise InputError(f"n is {size}, but the puzzle has n = {board.n}")
-    return board
+    try:
+        size = None if n is None else check_size(parse_count(str(n).strip()), MAX_QUEENS)
+        puzzle = json.dumps(puzzle) if isinstance(puzzle, dict) else puzzle
+        board = None if puzzle is None else parse_board(puzzle, "the puzzle")
+    except (InputError, InputTypeError) as error:
+        return Grade("malformed", str(error))
+    if board and size not in (None, board.n):
+        return Grade("malformed", f"n is {size}, but the puzzle has n = {board.n}")
+    asked = board or size
+    if not asked or "answer" not in fields:
+        return Grade("malformed", f"the {'answer' if asked else 'board'} is missing; {_EXPECTED}")
+    return grade(fields["answer"], asked, request.base, request.notation)

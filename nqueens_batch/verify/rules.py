@@ -11,8 +11,7 @@ from numpy.typing import NDArray
 
 from nqueens_batch.board import Board, Square, square_name
 
-Boards = NDArray[np.unsignedinteger[Any]]
-"""k boards by n rows: the column of each queen, from 0."""
+Boards = NDArray[np.unsignedinteger[Any]]  # k boards by n rows: the column of each queen, from 0
 
 
 class Names(NamedTuple):

@@ -11,9 +11,9 @@ from nqueens_batch.errors import InputError
 from nqueens_batch.support.sizes import MAX_SIZE
 from nqueens_batch.support.text import quoted
 from nqueens_batch.verify.audit import Audit
-from nqueens_batch.verify.completeness import Completeness, Shortfall
-from nqueens_batch.verify.readers.entries import Block, Entry, Header, Placement, Queens
-from nqueens_batch.verify.readers.notations import SQUARES
+from nqueens_batch.verify.completeness import Completeness
+from nqueens_batch.verify.readers.entries import Block, Entry, Header, Placement
+from nqueens_batch.verify.readers.notations import FLAT, SQUARES
 from nqueens_batch.verify.verdict import MOST_SHOWN, Finding, Request, SizeSummary, Verdict
 
 _SAMPLE = 1000  # entries that settle the base
@@ -33,19 +33,33 @@ def audit_of(entries: Iterator[Entry], request: Request, verdict: Verdict) -> Au
 def check_solutions(audit: Audit, verdict: Verdict) -> None:
     """Finish the verdict on a file whose boards have been judged one by one."""
     request, verdict.kind, verdict.base = audit.request, "solutions", audit.base
-    _describe(audit, verdict)
+    ways = [f"{way.title} from {audit.base}" if way.has_base else way.title for way in audit.notations]
+    under = [f"under the header {quoted(header.text)}" for header in audit.headers.values()]
+    verdict.read_as = ", ".join([" and ".join(ways) or "text without boards", *under[:1]])
+    for remark in filter(None, (count.remark for count in audit.counts)):  # among boards, `92 found` is only text
+        audit.take(remark)
+    audit.note_what_was_left_out()
     if request.sizes is not None:
         needed = [] if request.board else [n for n in request.sizes if known.SOLUTIONS.get(n) != 0]
         verdict.check_sizes(audit.first_lines, set(request.sizes), needed)
     elif not audit.boards:
         remedy = "if none is the right answer, say for which n with --sizes"
         verdict.add(Finding("empty", f"the file holds no solutions; {remedy}"))
+    _check_each_size(audit, verdict)
+
+
+def _check_each_size(audit: Audit, verdict: Verdict) -> None:
+    """Beside right boards, a size that only wrong ones have is an accident, and its solutions are not missed."""
+    request, completeness = audit.request, Completeness(audit.request)
+    squares = {n * n for n in audit.boards if FLAT in audit.notations}  # a header may name those, and not rows
+    stated = {n for n in audit.headers if n and n not in squares}
     asked = [n for n in request.sizes or () if n <= MAX_SIZE]
-    verdict.sizes = [_summary(n, audit, verdict) for n in sorted({*audit.boards, *audit.stated_sizes, *asked})]
-    completeness = Completeness(request)
-    for size in _meant(verdict.sizes, audit):
-        if request.complete or (request.board and not size.boards):
-            _report_shortfall(size, completeness.shortfall(size.n, audit.ledger(size.n)), audit, verdict)
+    verdict.sizes = [_summary(n, audit, verdict) for n in sorted({*audit.boards, *stated, *asked})]
+    right = {size.n for size in verdict.sizes if size.found}
+    meant = set(request.sizes or stated.union(right or audit.boards))
+    for size in verdict.sizes:
+        if size.n in meant and (request.complete or (request.board and not size.boards)):
+            _report_missing(size, completeness.is_short(size, audit.ledger(size.n)), audit, verdict)
 
 
 def guess_base(entries: Sequence[Entry], name: str) -> int:
@@ -54,21 +68,16 @@ def guess_base(entries: Sequence[Entry], name: str) -> int:
     It is one base for the whole file: guessing line by line would hide a board that is off by one.
     """
     boards = [entry for entry in entries if isinstance(entry, Placement) and entry.notation.has_base]
-    zero, one = ([board.line for board in boards if _takes_each_column(board.queens, base)] for base in (0, 1))
-    if len(zero) != len(one):
-        return int(len(one) > len(zero))
+    zero = [line for line, _, queens, _ in boards if set(queens.columns) == set(range(queens.n))]
+    one = [line for line, _, queens, _ in boards if set(queens.columns) == set(range(1, queens.n + 1))]
     headers = Counter(entry.base for entry in entries if isinstance(entry, Header))
-    if headers[0] != headers[1]:
-        return int(headers[1] > headers[0])
-    if zero:
+    lead = (len(one) - len(zero)) or (headers[1] - headers[0])
+    if not lead and zero:
         remedy = "say which is right with --base 0 or --base 1"
         raise InputError(f"{name}: line {zero[0]} counts from 0, but line {one[0]} from 1; {remedy}")
-    wrong = [board.queens for board in boards]
-    return int(sum(queens.n in queens.columns for queens in wrong) > sum(0 in queens.columns for queens in wrong))
-
-
-def _takes_each_column(queens: Queens, base: int) -> bool:
-    return set(queens.columns) == set(range(base, queens.n + base))
+    if not lead:  # all are wrong, but may reach an edge that only one base has
+        lead = sum((queens.n in queens.columns) - (0 in queens.columns) for _, _, queens, _ in boards)
+    return 1 if lead > 0 else 0
 
 
 def _sample(entries: Iterator[Entry]) -> list[Entry]:
@@ -83,25 +92,14 @@ def _sample(entries: Iterator[Entry]) -> list[Entry]:
 
 
 def _with_board(request: Request, sample: Sequence[Entry]) -> Request:
-    sizes = Counter(entry.queens.n for entry in sample if isinstance(entry, Placement))
-    sizes.update(entry.n for entry in sample if isinstance(entry, Header) and entry.n)
-    board = request.board
+    """Squares such as `--queens b4` make a board only once the file has shown its size."""
     if request.board_of_size:
+        sizes = Counter(entry.queens.n for entry in sample if isinstance(entry, Placement))
+        sizes.update(entry.n for entry in sample if isinstance(entry, Header) and entry.n)
         if not sizes:
             raise InputError("the file does not show the size of the board; give it with --sizes")
-        board = request.board_of_size(sizes.most_common(1)[0][0])
-    return replace(request, board=board, sizes=[board.n] if board else request.sizes)
-
-
-def _describe(audit: Audit, verdict: Verdict) -> None:
-    for count in audit.counts:
-        if count.remark:
-            audit.take(count.remark)
-    ways = [f"{way.title} from {audit.base}" if way.has_base else way.title for way in audit.notations]
-    verdict.read_as = " and ".join(ways) or "text without boards"
-    if audit.first_header:
-        verdict.read_as += f", under the header {quoted(audit.first_header.text)}"
-    audit.note_what_was_left_out()
+        request = replace(request, board=request.board_of_size(sizes.most_common(1)[0][0]))
+    return replace(request, sizes=[request.board.n]) if request.board else request
 
 
 def _summary(n: int, audit: Audit, verdict: Verdict) -> SizeSummary:
@@ -112,42 +110,31 @@ def _summary(n: int, audit: Audit, verdict: Verdict) -> SizeSummary:
     for (line, board), (first_line, first_board) in repeats:
         message = f"board {board:,} is {same} board {first_board:,}, on line {first_line}"
         verdict.add(Finding("duplicate", message, line, board, n))
-    verdict.count_unshown("duplicate", repeated - len(repeats))
+    if repeated:
+        verdict.totals["duplicate"] += repeated - len(repeats)
     in_order = ledger.first_out_of_order is None
     if not in_order:
         verdict.notes.append(f"n = {n} is not in ascending order, from line {ledger.first_out_of_order} on")
     return SizeSummary(n, ledger.distinct, fundamental=fundamental, boards=audit.boards[n], in_order=in_order)
 
 
-def _meant(sizes: list[SizeSummary], audit: Audit) -> list[SizeSummary]:
-    """Beside right boards, a size that only wrong ones have is an accident, and its solutions are not missed."""
-    if audit.request.sizes:
-        return [size for size in sizes if size.n in audit.request.sizes]
-    has_right = any(size.found for size in sizes)
-    return [size for size in sizes if size.found or size.n in audit.stated_sizes or not has_right]
-
-
-def _report_shortfall(size: SizeSummary, shortfall: Shortfall, audit: Audit, verdict: Verdict) -> None:
-    n, size.expected = size.n, shortfall.expected
-    size.first_missing = [[column + audit.base for column in board] for board in shortfall.first_missing]
-    if shortfall.is_short is None:
+def _report_missing(size: SizeSummary, is_short: bool | None, audit: Audit, verdict: Verdict) -> None:
+    n, boards = size.n, size.first_missing if audit.request.complete else []
+    size.first_missing = [[column + audit.base for column in board] for board in boards]
+    if is_short is None:
         message = f"n = {n}: the search gave up before it could tell whether any solution is missing"
         verdict.add(Finding("undecided", message, n=n))
-    elif shortfall.is_short and not audit.request.complete:
+    elif is_short and not audit.request.complete:
         verdict.add(Finding("empty", "the file holds no solution of the board, which has some", n=n))
-    elif shortfall.is_short:
+    elif is_short:
+        named = [" ".join(map(str, board)) for board in size.first_missing]
         if list(audit.notations) == [SQUARES]:
-            named = [" ".join(square_name(queen, n) for queen in enumerate(board)) for board in shortfall.first_missing]
+            named = [" ".join(square_name(queen, n) for queen in enumerate(board)) for board in boards]
+        what, found, expected = "symmetry classes" if size.fundamental else "solutions", size.found, size.expected
+        if expected is None:
+            message = f"n = {n}: there are more {what} than these {found:,}"
         else:
-            named = [" ".join(map(str, board)) for board in size.first_missing]
-        verdict.add(Finding("missing", _missing(size, named), n=n))
-
-
-def _missing(size: SizeSummary, named: list[str]) -> str:
-    what = "symmetry classes" if size.fundamental else "solutions"
-    if size.expected is None:
-        text = f"n = {size.n}: there are more {what} than these {size.found:,}"
-    else:
-        text = f"n = {size.n}: {size.found:,} of {size.expected:,} {what}, {size.expected - size.found:,} missing"
-    lead = ": " if size.found + len(named) == size.expected else "; the first: "
-    return text + lead + ", ".join(named) if named else text
+            message = f"n = {n}: {found:,} of {expected:,} {what}, {expected - found:,} missing"
+        if named:
+            message += (": " if found + len(named) == expected else "; the first: ") + ", ".join(named)
+        verdict.add(Finding("missing", message, n=n))

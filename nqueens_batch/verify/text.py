@@ -14,8 +14,7 @@ def lines_of(verdict: Verdict) -> Iterator[str]:
     details = [f"read as {verdict.read_as}", *_cut(_contents(verdict), "size"), *_cut(verdict.notes, "note")]
     boards_on_line = Counter(finding.line for finding in verdict.findings)
     details += [_finding(finding, boards_on_line[finding.line] > 1) for finding in verdict.findings]
-    unshown = verdict.totals - Counter(finding.kind for finding in verdict.findings)
-    details += [f"... and {number:,} more {kind}" for kind, number in unshown.items()]
+    details += [f"... and {number:,} more {kind}" for kind, number in verdict.unshown.items()]
     yield from (f"  {detail}" for detail in details)
 
 

@@ -36,8 +36,7 @@ class Request:
     fundamental: bool = False
     base: int | None = None
     board: Board | None = None
-    board_of_size: Callable[[int], Board] | None = None
-    """In place of `board`, where only the file can tell its size."""
+    board_of_size: Callable[[int], Board] | None = None  # in place of `board`, where only the file can tell its size
     patience: Patience = field(default_factory=Patience)
     notation: str | None = None
 
@@ -106,12 +105,10 @@ class Verdict:
     read_as: str = ""
     base: int | None = None
     sizes: list[SizeSummary] = field(default_factory=list)
-    findings: list[Finding] = field(default_factory=list)
-    """The first few of each kind, in the order of the file."""
+    findings: list[Finding] = field(default_factory=list)  # the first few of each kind, in the order of the file
     totals: Counter[FindingKind] = field(default_factory=Counter)
     notes: list[str] = field(default_factory=list)
-    error: str | None = None
-    """Why the file could not be checked."""
+    error: str | None = None  # why the file could not be checked
 
     @property
     def ok(self) -> bool:
@@ -124,19 +121,18 @@ class Verdict:
         if len(alike) > MOST_SHOWN:
             del self.findings[alike[-1]]
 
-    def count_unshown(self, kind: FindingKind, number: int) -> None:
-        """Count findings that are not worth describing, because enough of their kind come before them."""
-        if number > 0:
-            self.totals[kind] += number
+    @property
+    def unshown(self) -> Counter[FindingKind]:
+        return self.totals - Counter(finding.kind for finding in self.findings)
 
     def absorb(self, inner: "Verdict") -> None:
         """Take over the findings and notes about a file in this folder."""
         for finding in inner.findings:
             self.add(replace(finding, file=inner.path))
-        self.totals += inner.totals - Counter(finding.kind for finding in inner.findings)
+        self.totals += inner.unshown
         self.notes += [f"{inner.path}: {note}" for note in inner.notes]
 
-    def check_sizes(self, lines: Mapping[int, int | None], asked: Collection[int], needed: Collection[int]) -> None:
+    def check_sizes(self, lines: Mapping[int, int | None], asked: set[int], needed: Collection[int]) -> None:
         """`lines` tells where each size of the file begins. All must be asked for, and the needed there."""
         for n, line in lines.items():
             if n not in asked:

@@ -1,6 +1,7 @@
 """What other programs print. Each text is right, wrong or not understood, and must be taken for just that."""
 
 import csv
+import io
 from pathlib import Path
 
 import naive
@@ -9,7 +10,8 @@ from support import ROOT
 from verifying import check, faults, lines
 
 import nqueens_batch as nq
-from nqueens_batch.verify import Request, verify_path
+from nqueens_batch.verify import Request, readers, verify_path
+from nqueens_batch.verify.readers.entries import Wanted
 from nqueens_batch.verify.readers.notations import NOTATIONS
 from nqueens_batch.verify.verdict import Patience
 
@@ -104,6 +106,9 @@ RIGHT = [
     '1,3,0,2,"first\ntry"',
     'row0,row1,row2,row3,note\n1,3,0,2,"a ""b"",\nc\nd"',
     "1 3 0 2\nnodes,17\nOK",
+    '{"solution": 1, "queens": [1, 3, 0, 2]}',
+    '{"board": "2413", "solution": 1}',
+    '{"q": [2, 4, 1, 3], "solution": 1}',
     '{"n": 4, "solution": [1, 3, 0, 2], "tags": ["a", "b"], "loss": [0.5, 0.1], "range": [1, 2], "by": "a student"}',
 ]
 WRONG = [
@@ -160,6 +165,10 @@ NOT_UNDERSTOOD = [
     "queen(1,2) queen(2,4) queen(3,1) queen(4,3) queen(5,x)",
     'row0,row1,row2,row3,note\n1,3,0,2,"never closed\n0,1,2,3,x',
     f"1 3 0 2\nv {SAT[:20]}",
+    '{"solution": [1, 3, 0, 2]}\n{"solution": 123}',
+    '[{"id": 1, "answer": "2413"}, {"id": 2, "answer": "12"}]',
+    "8: 92\n9:\n10: 724",
+    "8 -> 92\n9 ->",
 ]
 TABLES = [
     "n,solutions,seconds\n-,-,s\n8,92,0.25\n12,14200,1.5",
@@ -197,6 +206,8 @@ TABLES = [
     "n=8: 92 solutions, n=12: 14200 solutions",
     "n=8 threads=4 solutions=92\nThe number of solutions on a board of size 12 is 14200.",
     '{"n": 8, "total": 92}\n{"n": 12, "total": 14200}',
+    "n,result,solutions\n8,92,92\n12,14200,14200",
+    "n,expected,result\n8,92,ok\n12,14200,1",
     "n,known solutions,found\n8,,92\n12,14200,",
     "Counts for n = 8 to 12\n| By | N | Solutions |\n|-|-|-|\n| C | 8 | 92 |\n| C | 12 | 14200 |",
     *(
@@ -255,6 +266,21 @@ def test_pairs_on_lines_are_no_table(tmp_path):
     large = [*range(1, 300, 2), *range(0, 300, 2)]
     assert found(check(tmp_path, lines(enumerate(large)))) == {300: 1}
     assert check(tmp_path, "\n".join(lines(enumerate(board)) for board in naive.solutions(6)), complete=True).ok
+
+
+@pytest.mark.parametrize("pair", ["{} {}", "({}, {})", "queen({},{}).", "row {}, column {}", "col {1}, row {0}"])
+def test_pairs_deep_in_a_long_file_are_read_as_the_first_are(pair, monkeypatch):
+    for size in ("_FIRST_PIECE", "_PIECE"):
+        monkeypatch.setattr(readers, size, 200)
+    boards = [[*range(1, n, 2), *range(0, n, 2)] for n in (300, 100)]
+    text = "".join(pair.format(*queen) + "\n" for board in boards for queen in enumerate(board))
+    entries = readers.read_entries(io.StringIO(text), "input", Wanted())
+    assert [(entry.line, entry.from_zero(0).queens.columns) for entry in entries] == [(1, boards[0]), (301, boards[1])]
+
+
+def test_more_than_a_million_pairs_on_lines_are_refused(tmp_path):
+    with pytest.raises(nq.InputError, match="the limit is 1,000,000"):
+        check(tmp_path, "".join(f"{row} {row}\n" for row in range(1_000_001)))
 
 
 def test_a_count_is_no_list_of_solutions(tmp_path):

@@ -1,36 +1,42 @@
-"""Files of solutions and of counts, as this package and as people write them, read as a stream of entries."""
+"""Reads files of solutions and of counts, as this package and as people write them, into a stream of `entries`.
 
-import io
+A file of solutions reaches the `scanner` in pieces of many lines. If all its boards are written like the last one,
+`blocks` reads a piece at once. Otherwise each line travels this way:
+
+1. `headers`: does it name the columns? If a line above did, only the cells that hold the board go on.
+2. `notations` and `drawings`: is it a board or a part of one, once `words` has cut off its label?
+3. `lists`: does it open nested lists? Each innermost one goes back to step 2.
+4. `words`: what is left is harmless text, or else malformed. `sentences` finds the counts that text states.
+
+`gathering` joins the parts of boards. A file of counts goes to `tables` first, and what that leaves comes here.
+"""
+
 import re
 from collections.abc import Iterable, Iterator
 from typing import TextIO
 
 from nqueens_batch.errors import InputError
 from nqueens_batch.support.wording import byte_size
-from nqueens_batch.verify.readers import words
 from nqueens_batch.verify.readers.entries import Count, Entry, Text, Wanted
-from nqueens_batch.verify.readers.lists import LONGEST
+from nqueens_batch.verify.readers.limits import GLANCE, LONGEST_LINE, LONGEST_WORDS
 from nqueens_batch.verify.readers.scanner import Scanner
 from nqueens_batch.verify.readers.sentences import clauses, sentence
+from nqueens_batch.verify.readers.words import COMMENT
 
-_FIRST_BLOCK = 1 << 15  # characters; it is read line by line
-_BLOCK = 1 << 18  # the arrays made from a block stay in the second-level cache
+_FIRST_PIECE = 1 << 15  # characters; it is read line by line
+_PIECE = 1 << 18  # the arrays made from a piece stay in the second-level cache
 _LONGEST_GRID = 2048
-_NESTED = re.compile(r"\[\s*+[\[({]|\(\s*+[\[(]|\{")
+_OPENS_NESTED_LISTS = re.compile(r"\[\s*+[\[({]|\(\s*+[\[(]|\{")  # `[[`, `[(`, `((`, `{`
 
 
 def read_entries(file: TextIO, name: str, wanted: Wanted) -> Iterator[Entry]:
     scanner = Scanner(wanted)
     try:
-        for block in _blocks(file):
-            yield from scanner.feed(block)
+        for piece in _pieces(file):
+            yield from scanner.feed(piece)
         yield from scanner.end()
     except InputError as error:
         raise InputError(f"{name}, line {scanner.line}: {error}") from None
-
-
-def read_text(text: str, name: str, wanted: Wanted) -> list[Entry]:
-    return list(read_entries(io.StringIO(text, newline=None), name, wanted))
 
 
 def with_sentences(entries: Iterable[Entry], n: int | None, has_table: bool) -> Iterator[Entry]:
@@ -39,10 +45,10 @@ def with_sentences(entries: Iterable[Entry], n: int | None, has_table: bool) -> 
     A count without a size is of the latest size named, or of n. But beside a table, `Total: 100` is of no one size.
     """
     for entry in entries:
-        if not isinstance(entry, Text) or words.COMMENT.match(entry.text):
+        if not isinstance(entry, Text) or COMMENT.match(entry.text):
             yield entry
             continue
-        for clause in clauses(entry.text[: words.LONGEST]):
+        for clause in clauses(entry.text[:LONGEST_WORDS]):
             said = sentence(clause)
             text = Text(entry.line, clause, said.may_hide_count)
             n = said.size if has_table else said.size or n
@@ -52,22 +58,24 @@ def with_sentences(entries: Iterable[Entry], n: int | None, has_table: bool) -> 
                 yield text
 
 
-def _blocks(file: TextIO) -> Iterator[str]:
+def _pieces(file: TextIO) -> Iterator[str]:
     """Whole lines, and whole grids where possible. A very long line of nested lists is cut between two of them."""
-    parts: list[str] = []
-    size, is_nested = _FIRST_BLOCK, False
+    held: list[str] = []  # what came after the last cut
+    size, is_nested = _FIRST_PIECE, False
     while len(text := file.read(size)) == size:
         gap = text.rfind("\n\n", -_LONGEST_GRID)
-        end = gap + 2 if gap >= 0 else text.rfind("\n") + 1
-        is_nested = not end and (is_nested or bool(_NESTED.search("".join([*parts[:1], text[:200]]), 0, 200)))
-        end = max(map(text.rfind, ("],", "),", "},"))) + 1 if is_nested else end
-        if end:
-            yield "".join([*parts, text[:end]])
-            parts = []
-        parts.append(text[end:])
-        size = _BLOCK
-        if sum(map(len, parts)) > LONGEST:
-            raise InputError(f"the line is longer than {byte_size(LONGEST)}, which is the limit")
-    parts, text = [], "".join([*parts, text])
-    cut = text.rfind("],") + 1 if is_nested else 0  # what closes the list would spoil the block
+        cut = gap + 2 if gap >= 0 else text.rfind("\n") + 1
+        line_start = "".join([*held[:1], text[:GLANCE]])
+        is_nested = not cut and (is_nested or bool(_OPENS_NESTED_LISTS.search(line_start, 0, GLANCE)))
+        if is_nested:
+            cut = max(map(text.rfind, ("],", "),", "},"))) + 1
+        if cut:
+            yield "".join([*held, text[:cut]])
+            held = []
+        held.append(text[cut:])
+        size = _PIECE
+        if sum(map(len, held)) > LONGEST_LINE:
+            raise InputError(f"the line is longer than {byte_size(LONGEST_LINE)}, which is the limit")
+    held, text = [], "".join([*held, text])
+    cut = text.rfind("],") + 1 if is_nested else 0  # with what closes the list, `blocks` could not read the piece
     yield from filter(None, (text[:cut], text[cut:]))

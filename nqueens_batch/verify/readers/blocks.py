@@ -10,32 +10,42 @@ from nqueens_batch.formats.layouts import Layout
 from nqueens_batch.support.sizes import MAX_SIZE
 from nqueens_batch.verify.readers.entries import LEAST_SOLVABLE, Block, Notation
 
-Codes = NDArray[np.uint8]
-
+_Bytes = NDArray[np.uint8]
 _LAYOUTS = {"grid": "grid", "fen": "fen", "squares": "algebraic"}
-_NUMBER = 0x80  # a number shrinks to one byte: this bit and its value
-_TENS = 0xFF
+_SHRUNK = 0x80  # a number shrinks to one byte: this bit and its value
+_TENS = 0xFF  # marks a number's first digit, to be dropped
 _ZERO = np.uint8(ord("0"))
-_LINE = re.compile(r""" *+[\[({"]?+ *+[0-9]++("?[,;|\t]? *+"?)[0-9]++(?:\1[0-9]++)++[ "]*+[\])}]?[ \t,;]*+\n""")
-_ITEM = re.compile(r", ?[\[(][0-9]++(?:, ?[0-9]++)++[\])]")
+_RUN = r'[0-9]++("?[,;|\t]? *+"?)[0-9]++(?:\1[0-9]++)++'  # numbers with one separator between all
+_LINE_OF_NUMBERS = re.compile(rf' *+[\[({{"]?+ *+{_RUN}[ "]*+[\])}}]?[ \t,;]*+\n')  # `1,3,0,2`, `[1, 3, 0, 2],`
+_NEXT_IN_A_LIST = re.compile(r", ?[\[(][0-9]++(?:, ?[0-9]++)++[\])]")  # `, (1, 3, 0, 2)`
+_COORDINATE = re.compile(r"[0-9]{1,7}")
+_ROW_THEN_COLUMN = re.compile(r"[^-0cx]*+0[^-0:=>]++0[^-0]*+", re.I)  # `(0, 0)`, `q(0,0).`, `row 0, column 0`
 
 
-def read(line: int, text: str, like: tuple[Notation, int], is_nested: bool) -> Block | None:
-    notation, n = like
+def read(line: int, text: str, notation: Notation, n: int, is_nested: bool) -> Block | None:
+    """The boards of the text, if all are of this notation and size. In a list, all stand on one line."""
     if not LEAST_SOLVABLE <= n <= MAX_SIZE or notation.name not in ("columns", *_LAYOUTS):
         return None
     if notation.name == "columns":
-        step, columns = int(not is_nested), read_numbers(text, n, is_nested)
+        step, columns = 0 if is_nested else 1, read_numbers(text, n, is_nested)
     else:
         layout = Layout("json" if is_nested else _LAYOUTS[notation.name], n)
         step, columns = sum(layout.token(row, 0).count(b"\n") for row in range(n)), read_listing(text, layout)
     return None if columns is None else Block(line, step, notation, columns)
 
 
-def read_numbers(text: str, n: int, is_nested: bool) -> Codes | None:
+def read_pairs(text: str, like: str, old_rows: set[int]) -> list[int]:
+    """The row and column on each line, if all are written like the line `like`, and each has a new row."""
+    shape, lines = _COORDINATE.sub("0", like) + "\n", text.count("\n")
+    is_alike = _ROW_THEN_COLUMN.fullmatch(shape) and _COORDINATE.sub("0", text) == shape * lines
+    numbers = list(map(int, _COORDINATE.findall(text))) if is_alike else []
+    return numbers if len(set(numbers[::2]) - old_rows) == lines else []
+
+
+def read_numbers(text: str, n: int, is_nested: bool) -> _Bytes | None:
     """The n numbers of each line, or of each item of a list, if all are punctuated alike and below 100."""
-    first = (_ITEM if is_nested else _LINE).match(text, 0, 1000)
-    pattern, numbers = re.subn(b"[0-9]+", bytes([_NUMBER]), first[0].encode() if first else b"")
+    first = (_NEXT_IN_A_LIST if is_nested else _LINE_OF_NUMBERS).match(text, 0, 1000)
+    pattern, numbers = re.subn(b"[0-9]+", bytes([_SHRUNK]), first[0].encode() if first else b"")
     if numbers != n or not text.isascii():
         return None
     codes = np.frombuffer(b"\n" + text.encode(), np.uint8)
@@ -46,16 +56,16 @@ def read_numbers(text: str, n: int, is_nested: bool) -> Codes | None:
         return None
     # Arithmetic on masks, since np.where and boolean indexing branch on every byte.
     digit, tens = is_digit.view(np.uint8), is_tens.view(np.uint8)
-    shrunk = codes[1:] + digit[1:] * (_NUMBER - _ZERO) + tens[:-1] * digits[:-1] * 10 | tens[1:] * _TENS
+    shrunk = codes[1:] + digit[1:] * (_SHRUNK - _ZERO) + tens[:-1] * digits[:-1] * 10 | tens[1:] * _TENS
     packed = np.frombuffer(shrunk.tobytes().translate(None, bytes([_TENS])), np.uint8)
     lines, rest = divmod(len(packed), len(pattern))
-    if rest or np.minimum(packed, _NUMBER).tobytes() != pattern * lines:
+    if rest or np.minimum(packed, _SHRUNK).tobytes() != pattern * lines:
         return None
-    places = [place for place, code in enumerate(pattern) if code == _NUMBER]
-    return (packed.reshape(lines, -1).T[places] - np.uint8(_NUMBER)).T
+    places = [place for place, code in enumerate(pattern) if code == _SHRUNK]
+    return (packed.reshape(lines, -1).T[places] - np.uint8(_SHRUNK)).T
 
 
-def read_listing(text: str, layout: Layout) -> Codes | None:
+def read_listing(text: str, layout: Layout) -> _Bytes | None:
     """Boards as `list` writes them. A guess at the columns stands if writing it out gives the very same text."""
     content, n = text.encode(errors="replace"), layout.n
     guesses = _guess(np.frombuffer(content, np.uint8), layout)
@@ -72,11 +82,11 @@ def _tokens(layout: Layout) -> NDArray[np.bytes_]:
     return np.array([layout.token(*divmod(square, layout.n)) for square in range(layout.n**2)])
 
 
-def _guess(codes: Codes, layout: Layout) -> NDArray[np.intp]:
+def _guess(codes: _Bytes, layout: Layout) -> NDArray[np.intp]:
     if layout.format == "algebraic":
         return codes[codes >= ord("a")].astype(np.intp) - ord("a")
     queens = np.flatnonzero(codes == ord("Q"))
-    if layout.format == "fen":
+    if layout.format == "fen":  # her column is the number before her, if there is one
         units, tens = (codes.take(queens - back, mode="wrap") - _ZERO for back in (1, 2))
         return np.asarray((units + tens * 10 * (tens < 10)) * (units < 10), np.intp)
     # In a picture, a queen's column is her distance from where she would be in column 0.

@@ -1,13 +1,12 @@
 """What a reader finds in a file. Every line that is not blank or a rule ends up in one of these."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-MAX_QUEENS = 1_000_000
 LEAST_SOLVABLE = 4  # after n = 1
 
 
@@ -24,11 +23,7 @@ class Queens(NamedTuple):
     n: int
     columns: Sequence[int]
     rows: Sequence[int] | None = None
-    is_sure: bool = True
-    """False where the text may mean something else. If that is no solution, it is not understood."""
-
-    def squares(self) -> list[tuple[int, int]]:
-        return list(zip(range(self.n) if self.rows is None else self.rows, self.columns, strict=True))
+    is_sure: bool = True  # or the text may mean something else; if that is no solution, it is not understood
 
 
 # A whole board, or a part of one: pairs as row, column, row, column; or a drawn row, one mark to a square.
@@ -41,16 +36,15 @@ class Notation:
     title: str
     example: str
     read: Callable[[str, Wanted], Reading | None]
-    has_base: bool = False
-    """Whether the file may count from 0 or from 1. The others are handed over from 0."""
+    has_base: bool = False  # whether the file may count from 0 or from 1; the others are handed over from 0
+    is_chess: bool = False  # whether messages name its squares as `b4`
 
 
 class Placement(NamedTuple):
     line: int
     notation: Notation
     queens: Queens
-    is_aside: bool = False
-    """Whether it stands under the name of something else. It does not count, but must not be a wrong board."""
+    is_aside: bool = False  # under the name of something else: it does not count, but must not be a wrong board
 
     def from_zero(self, base: int) -> "Placement":
         """With the queens counted from 0, and in the order of their rows if each row has one."""
@@ -71,20 +65,6 @@ class Block(NamedTuple):
     columns: NDArray[np.uint8]
 
 
-class Count(NamedTuple):
-    """`first_column` is set where only the solutions that begin there are counted.
-
-    `remark` is the line of a count that does not name its size, such as `92 solutions found`.
-    """
-
-    line: int
-    n: int
-    value: int
-    is_fundamental: bool = False
-    first_column: int | None = None
-    remark: "Text | None" = None
-
-
 class Malformed(NamedTuple):
     line: int
     problem: str
@@ -98,13 +78,29 @@ class Text(NamedTuple):
     may_hide_count: bool = False
 
 
-class Header(NamedTuple):
-    """A line that names the columns. It may state n, and suggest the base."""
-
+class Count(NamedTuple):
     line: int
-    text: str
-    n: int | None
-    base: int | None
+    n: int
+    value: int
+    is_fundamental: bool = False
+    first_column: int | None = None  # where only the solutions that begin there are counted
+    remark: Text | None = None  # the text of a count that does not name its size, such as `92 solutions found`
+
+
+@dataclass(frozen=True)
+class Header:
+    """A line that names the columns. Of the `width` cells of a line below, those at `chosen` hold the board."""
+
+    text: str = field(compare=False)
+    delimiter: str
+    width: int
+    chosen: tuple[int, ...]
+    n: int | None = None  # where each row of the board has its own cell
+    base: int | None = None  # the number in the first heading of those
+
+    @property
+    def is_whole_line(self) -> bool:
+        return self.chosen == tuple(range(self.width))
 
 
 Entry = Placement | Block | Count | Malformed | Text | Header

@@ -1,4 +1,7 @@
-"""Counts that are stated in words: `n=8: 92 solutions in 0.09 s`, `Q(8) = 92`, `for 8 we get 92`."""
+"""Counts that are stated in words: `n=8: 92 solutions in 0.09 s`, `Q(8) = 92`, `for 8 we get 92`.
+
+The size is found first and cut out of the sentence. Counts are sought in what is left.
+"""
 
 import re
 from typing import NamedTuple
@@ -18,27 +21,32 @@ def any_of(*patterns: str) -> re.Pattern[str]:
     return re.compile("|".join(patterns), re.I)
 
 
+def last_group(match: re.Match[str]) -> str:
+    """What a pattern has caught, where each of its alternatives has a group of its own."""
+    return match[match.lastindex or 0]
+
+
 _N = r"([0-9]{1,7})\b"
-_NO_UNIT = rf"(?! ?(?:{MEASURE}|[sh]\b|min|day|%|of\b))"
-_GROUPED = r"[1-9][0-9]{0,2}(?:(?:,[0-9]{3}){1,9}|(?:\.[0-9]{3}){1,9}|(?: [0-9]{3}){1,9})"
+_NO_UNIT = rf"(?! ?(?:{MEASURE}|[sh]\b|min|day|%|of\b))"  # as follows in `3 ms`
+_GROUPED = r"[1-9][0-9]{0,2}(?:(?:,[0-9]{3}){1,9}|(?:\.[0-9]{3}){1,9}|(?: [0-9]{3}){1,9})"  # `14,200`, `14 200`
 _COUNT = rf"(?<![\w.,])({_GROUPED}|[0-9]{{1,30}})(?![.,:]?\d|\w)"
 _NOUN = rf"(?:{FUNDAMENTAL})(?:\W?solutions)?|solutions|sols|(?<![a-z])(?<!node.|step.)count|total|answers|models"
 _FILLER = r"\W*+(?:found|count|for|of|the|to|an?|on|with|in|board|problem|total)\b"
 _IS_A_LABEL = r"\s*+[:=]\s*+[0-9,]++(?!\s++[0-9])"  # as in `threads=4 solutions=92`
-_SIZE = any_of(
+_STATED_SIZE = any_of(
     rf"\b(?:n(?: is)?|(?<!cache |chunk |ample )size)\W{{0,3}}?\s*+{_N}(?! ?[kmg]i?b\b)(?: ?[x\u00d7] ?\1\b)?",  # n = 8
     r"\b([0-9]{1,7})(?: ?(?:[x\u00d7]|by) ?\2\b|[- ]queens?\b)",  # 8x8, 8 queens
     rf"\b(?:[qa]|\w{{0,20}}queens?|solve|count)\({_N}\)",  # Q(8)
 )
 _UNMARKED_SIZE = any_of(
     rf"\b(?:for|n?queens)[ :=]++([0-9]{{1,2}})\b(?![-.,]\w)(?!\s*+(?:{MEASURE}|min|{SOLUTION})\w*+(?![:=]))",  # for 8
-    r"\b([0-9]{1,2})(?= has| gives| there|: [0-9,]++ solu)",
+    r"\b([0-9]{1,2})(?= has| gives| there|: [0-9,]++ solu)",  # 8 has
 )
-_COUNTS = any_of(
+_STATED_COUNT = any_of(
     rf"{_COUNT}\s++(?:(?:total|distinct|different|valid|possible)\s++)?"
     rf"(?:{FUNDAMENTAL}|{SOLUTION}|ways)\w*+(?!{_IS_A_LABEL})",  # 92 solutions
     rf"(?:{_NOUN})(?:{_FILLER})*\W*?(?:[:=>]|\bis|\bare)\s*+{_COUNT}",  # solutions found: 92
-    rf"\b(?:gives|gave|found|yields|get|got|result)\W++{_COUNT}(?! ?[a-z])",
+    rf"\b(?:gives|gave|found|yields|get|got|result)\W++{_COUNT}(?! ?[a-z])",  # gives 92
     rf"^(?:\W|for|has)*+{_COUNT}{_NO_UNIT}",  # what is left of `n = 8: 92`
 )
 _NO_COUNT = any_of(
@@ -46,7 +54,7 @@ _NO_COUNT = any_of(
     rf"(?:{MEASURE})\w*+\W*+[0-9.,]++|\bin (?:19|20)[0-9]{{2}}\b",  # nodes: 17, or a year
 )
 _LIKE_A_COUNT = any_of(
-    rf"{_COUNT}(?:{_NO_UNIT}| placements)",
+    rf"{_COUNT}(?:{_NO_UNIT}| placements)",  # any number without a unit
     r"^\s*+[:,>]\s*+(?:\S++(?<!ing)\s++|\W)?solutions\b",  # what is left of `n=9: ? solutions`
 )
 
@@ -54,26 +62,29 @@ _LIKE_A_COUNT = any_of(
 class Sentence(NamedTuple):
     size: int | None
     counts: list[tuple[int, bool]]  # each with whether it is fundamental
-    rest: str
+    rest: str  # the text without its size and counts
     may_hide_count: bool
 
 
 def clauses(text: str) -> list[str]:
     """A line that speaks of several sizes, cut between them."""
-    sizes = {size[size.lastindex or 0] for size in _SIZE.finditer(text)}
+    sizes = set(map(last_group, _STATED_SIZE.finditer(text)))
     return re.split(r"[,;.|]\s++| and ", text) if len(sizes) > 1 else [text]
 
 
 def sentence(text: str) -> Sentence:
     text = re.sub(r"^(?:[0-9]++[.)]|\[[0-9]++\]) ", "", text)  # the number of a note
-    size = _SIZE.search(text) or _UNMARKED_SIZE.search(text)
+    size = _STATED_SIZE.search(text) or _UNMARKED_SIZE.search(text)
     before, after = (text[: size.start()], text[size.end() :]) if size else (text, "")
     rest = f"{before} {after}"
-    found = [match for match in _COUNTS.finditer(rest) if size or match[1] or match[2]]
-    counts = [(parse_count(m[m.lastindex or 0], hint=","), bool(re.search(FUNDAMENTAL, m[0], re.I))) for m in found]
+    # Without a size, only the first two kinds count: they say what is counted.
+    found = [match for match in _STATED_COUNT.finditer(rest) if size or match[1] or match[2]]
+    counts = [(parse_count(last_group(m), hint=","), bool(re.search(FUNDAMENTAL, m[0], re.I))) for m in found]
     if size and re.search(r"\bno solutions?\b", rest, re.I):
         counts.append((0, False))
-    is_like_a_count = size and any(_LIKE_A_COUNT.search(_NO_COUNT.sub("", part)) for part in (before, after))
-    may_hide_count = bool(re.search(SOLUTION, text, re.I) if counts else is_like_a_count)
-    n = int(size[size.lastindex or 0]) if size else None
-    return Sentence(n, counts, _COUNTS.sub(" ", rest) if found else rest, may_hide_count)
+    if counts:
+        may_hide_count = bool(re.search(SOLUTION, text, re.I))
+    else:
+        may_hide_count = bool(size) and any(_LIKE_A_COUNT.search(_NO_COUNT.sub("", part)) for part in (before, after))
+    n = int(last_group(size)) if size else None
+    return Sentence(n, counts, _STATED_COUNT.sub(" ", rest) if found else rest, may_hide_count)
