@@ -16,7 +16,7 @@ from nqueens_batch.kernels.compile import kernel
 from nqueens_batch.kernels.simd import backends
 from nqueens_batch.kernels.simd.lanes import add_ones, load, splat, store
 from nqueens_batch.kernels.simd.pointers import pointer
-from nqueens_batch.methods.colours import shelves, solver
+from nqueens_batch.methods.colours import solver
 from nqueens_batch.methods.plan import Subtotal
 from nqueens_batch.methods.registry import make_plan
 
@@ -76,7 +76,7 @@ def test_any_board_equals_rows_in_all_and_by_column(lanes):
 @pytest.mark.parametrize(("n", "by_column"), [(11, False), (12, False), (9, True), (10, True)])
 def test_shelves_made_for_one_table_and_narrow_windows_change_nothing(monkeypatch, n, by_column):
     expected = by_rows(Board(n))
-    monkeypatch.setattr(shelves, "kept_bytes", lambda n: 0)
+    monkeypatch.setattr(solver, "is_kept", lambda *shelf: False)
     monkeypatch.setattr(solver, "_TABLE_CELLS", 240 if n == 12 else 60)
     for ways in WAYS[:2]:
         plan = make_plan(Board(n), "colours", by_column)

@@ -41,7 +41,7 @@ def test_auto_is_a_fixed_rule():
 def test_dropped_splits_hold_no_solution(n):
     white = ((nq.solutions(n) + np.arange(n)) % 2 == 0).sum(axis=1)
     heavier = white if n % 2 else np.maximum(white, n - white)
-    assert set((heavier // 2).tolist()) <= {split.k for split in splits(nq.Board(n))}
+    assert set((heavier // 2).tolist()) <= {split.k for split in splits(nq.Board(n), by_column=False)}
 
 
 def test_totals_past_64_bits_are_exact_and_impossible_ones_are_refused():

@@ -16,7 +16,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from nqueens_batch.kernels.colours.tables import DENSE, Colour, Scratch, Window, copy_twins, fill_dense, fill_sparse
+from nqueens_batch.kernels.colours import tables
+from nqueens_batch.kernels.colours.placements import Integers
+from nqueens_batch.kernels.colours.tables import Colour, Layout, Scratch, Window
 from nqueens_batch.kernels.compile import inline, kernel
 from nqueens_batch.kernels.simd.backends import Backend
 from nqueens_batch.kernels.simd.lanes import add_products, first_lanes, load, splat, sum_of_products, where, width
@@ -31,21 +33,21 @@ class Symmetry(NamedTuple):
 
     corners: bool
     """Whether all four sets are ranked against a, as for even n on the empty board. Otherwise only c is."""
-    below: NDArray[np.int64]
+    below: Integers
     """For each a, how many sets rank below it."""
-    up_to: NDArray[np.int64]
+    up_to: Integers
     """And how many rank no higher."""
-    a_weights: NDArray[np.int64]
-    c_weights: NDArray[np.int64]
-    bins: NDArray[np.int64]
+    a_weights: Integers
+    c_weights: Integers
+    bins: Integers
     """For each row of white's table, the total that it adds to."""
 
 
 class Pairs(NamedTuple):
     """Pairs (a, b) in turn, and whether each table is new there or is that of the pair before."""
 
-    a: NDArray[np.int64]
-    b: NDArray[np.int64]
+    a: Integers
+    b: Integers
     new_white: NDArray[np.bool_]
     new_black: NDArray[np.bool_]
 
@@ -59,40 +61,47 @@ def sum_products(
     pairs: Pairs,
     c_range: tuple[int, int],
     scratch: Scratch,
-    totals: NDArray[np.int64],
+    totals: Integers,
 ) -> bool:
     """Add the weighted terms to the totals, as parts above and below 32 bits. False means a possible overflow."""
     for pair in range(len(pairs.a)):
         a, b = pairs.a[pair], pairs.b[pair]
         limit = symmetry.up_to[a]
-        window = c_range[0], min(c_range[1], limit), limit if symmetry.corners else len(white.d_reversed)
+        window = c_range[0], min(c_range[1], limit), limit if symmetry.corners else len(white.layout.d_reversed)
         if window[0] >= window[1]:
             continue
         for is_white in (True, False):
             if (pairs.new_white if is_white else pairs.new_black)[pair]:
                 colour, c_set, d_set, table = (white, a, b, scratch.white) if is_white else (black, b, a, scratch.black)
-                rows = window[0] * colour.parts, window[1] * colour.parts, window[2]
-                if colour.way == DENSE:
-                    sure = fill_dense(lanes, colour, c_set, d_set, rows, pointer(table), scratch)
+                rows = window[0] * colour.layout.parts, window[1] * colour.layout.parts, window[2]
+                if colour.way == tables.DENSE:
+                    sure = tables.fill_dense(lanes, colour, c_set, d_set, rows, pointer(table), scratch)
                 else:
-                    sure = fill_sparse(lanes, colour, c_set, d_set, rows, pointer(table), scratch)
+                    sure = tables.fill_sparse(lanes, colour, c_set, d_set, rows, pointer(table), scratch)
                 if not sure:
                     return False
-                copy_twins(colour, window, pointer(table), scratch.stride)
-        _add_terms(lanes, symmetry, a, b, window, white.parts, scratch, pointer(totals))
+                tables.copy_twins(colour.layout, window, pointer(table))
+        _add_terms(lanes, symmetry, a, b, window, white.layout, scratch, pointer(totals))
     return True
 
 
 @inline
 def _add_terms(
-    lanes: Backend, symmetry: Symmetry, a: int, b: int, window: Window, parts: int, scratch: Scratch, totals: Pointer
+    lanes: Backend,
+    symmetry: Symmetry,
+    a: int,
+    b: int,
+    window: Window,
+    layout: Layout,
+    scratch: Scratch,
+    totals: Pointer,
 ) -> None:
-    c_start, c_stop, d_stop = window
+    (c_start, c_stop, d_stop), parts, stride = window, layout.parts, layout.stride
     below, a_weight = symmetry.below[a], symmetry.a_weights[a]
     for c in range(c_start, c_stop):
-        black, c_tie = offset(pointer(scratch.black), (c - c_start) * scratch.stride), int(c >= below)
+        black, c_tie = offset(pointer(scratch.black), (c - c_start) * stride), int(c >= below)
         for row in range(c * parts, (c + 1) * parts):
-            white = offset(pointer(scratch.white), (row - c_start * parts) * scratch.stride)
+            white = offset(pointer(scratch.white), (row - c_start * parts) * stride)
             total = offset(totals, 2 * pointer(symmetry.bins)[row])
             if symmetry.corners:  # a term stands for 8 over the sets that tie, here in twelfths of 8
                 ties = (b >= below) + c_tie

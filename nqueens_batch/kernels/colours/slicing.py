@@ -1,34 +1,38 @@
-"""What the dense way reads: one class of a colour as layers of bits, and the other as walkers.
+"""What the dense way reads: a colour's c side as layers of bits, and its d side as walkers.
 
 group    as many column sets as a vector has 16-bit halves. Lane i holds sets i (low half) and i + width (high)
 layer    up to 16 placements of each set in a group, one to a bit. It is a vector of ones, then a plane for each
          rising and each falling diagonal: the bits of the placements that leave it free
 entry    up to two queens, as the positions of their four planes in a layer. The ones stand in for a missing queen
-walker   a placement of up to six queens: the positions of its three entries' lookups, and of its column set's sums
-bucket   the walkers whose queens after the fourth stand on the same squares, and so share their third lookup
+walker   a placement of up to six queens: three entries. The first is its tail, and the others are its head
 
-An entry and a walker are each four 16-bit numbers. A shelf of layers has a pile for each group.
-One of walkers has a pile of entries, and then one for each bucket, by column set.
+A shelf of layers has a pile for each group. One of walkers has a pile of entries and a pile of heads, in which
+a word is two 16-bit numbers. A head is the number of its tails and a mark, then the positions of its two lookups.
+Its tails follow by ascending d, each as the positions of its lookup and of its sums. A head with none ends the pile.
 """
 
-import numpy as np
-from numpy.typing import NDArray
-
-from nqueens_batch.kernels.colours.placements import MAX_LINES, PATH_BITS, SquareClass, first_diagonals, list_lines
+from nqueens_batch.kernels.colours.placements import (
+    MAX_LINES,
+    PATH_BITS,
+    Integers,
+    SquareClass,
+    Words,
+    first_diagonals,
+    list_lines,
+)
 from nqueens_batch.kernels.compile import inline, kernel
 from nqueens_batch.kernels.simd.backends import Backend
 from nqueens_batch.kernels.simd.lanes import load, splat, store, width
 from nqueens_batch.kernels.simd.pointers import Pointer, as_halves, local_halves, local_integers, offset, pointer
 
-Words = NDArray[np.uint32]
-Integers = NDArray[np.int64]
 LAYER_DEPTH = 16
-LOOKUPS = 3
-WALKER_QUEENS = 2 * LOOKUPS
-ITEM = 4  # numbers in an entry or a walker
-PAIRS = MAX_LINES**2
-MOST_ENTRIES = LOOKUPS * PAIRS
-MAX_SETS = 1 << 12  # of walkers on a shelf, so that a position fits in 16 bits
+WALKER_QUEENS = 6
+_PAIR_BITS = 2 * PATH_BITS
+_PAIRS = 1 << _PAIR_BITS
+MOST_ENTRIES = 3 * _PAIRS
+MOST_HEADS = _PAIRS**2
+MAX_SETS = 4095  # of walkers, so that the position of their sums is less than a mark
+_MARK = 0xFFFF << 16
 BLOCK_VECTORS = 64  # for a layer in the making: the free rising diagonals of each bit's placement, then the falling
 
 
@@ -47,7 +51,7 @@ def slice_placements(
     room: Words,
     layers: Words,
 ) -> None:
-    """Fill the piles of layers. For each group, `members` has the start and stop of each set's placements."""
+    """Fill the piles of layers. For each group, `members` has where each set's placements start, and how many."""
     size, block = layer_vectors(squares) * width(lanes), pointer(room)
     rising, falling = pointer(placements), offset(pointer(placements), placements.shape[1])
     for group in range(len(members)):
@@ -55,9 +59,10 @@ def slice_placements(
             for index in range(0, BLOCK_VECTORS * width(lanes), width(lanes)):
                 store(block, index, splat(lanes, 0))
             for member in range(2 * width(lanes)):
-                first = members[group, member, 0] + (layer - starts[group]) * LAYER_DEPTH
+                done = (layer - starts[group]) * LAYER_DEPTH
+                first, left = members[group, member, 0] + done, members[group, member, 1] - done
                 bits = offset(block, member // width(lanes) * LAYER_DEPTH * width(lanes) + member % width(lanes))
-                for depth in range(min(LAYER_DEPTH, members[group, member, 1] - first)):
+                for depth in range(min(LAYER_DEPTH, left)):
                     bits[depth * width(lanes)] = ~rising[first + depth]
                     bits[(32 + depth) * width(lanes)] = ~falling[first + depth]
             _slice(lanes, squares.diagonals, block, offset(pointer(layers), layer * size))
@@ -93,43 +98,42 @@ def pack_walkers(
     row_sets: Integers,
     paths: Words,
     piles: Integers,
-    buckets: int,
+    ends: Integers,
     words: Words,
     starts: Integers,
 ) -> None:
-    """Fill piles of entries and walkers from `starts[0]` on, from piles of paths: equally many for each row set."""
-    rows, items, sets = local_integers(MAX_LINES), as_halves(pointer(words)), (len(piles) - 1) // len(row_sets)
-    positions, ends, path = local_halves(MOST_ENTRIES), local_integers(PAIRS), pointer(paths)
+    """Fill piles from `starts[0]` on, from each row set's pile of paths for each d. `ends` is room to sort heads."""
+    rows, positions, sets = local_integers(MAX_LINES), local_halves(MOST_ENTRIES), (len(piles) - 1) // len(row_sets)
+    path, end, out = pointer(paths), pointer(ends), pointer(words)
     for row_set in range(len(row_sets)):
         queens, own = list_lines(row_sets[row_set], rows), offset(pointer(piles), row_set * sets)
-        for index in range(MOST_ENTRIES):
-            positions[index] = ends[index % PAIRS] = 0
+        heads, pile = 1 << PATH_BITS * max(0, queens - 2), offset(pointer(starts), 2 * row_set)
+        ends[:heads] = 0
+        for pair in range(MOST_ENTRIES):
+            positions[pair] = 0
         for index in range(own[0], own[sets]):
-            ends[_bucket(squares, path[index])] += 1
-            for lookup in range(LOOKUPS):
-                positions[_pair(lookup, path[index])] = 1
-        pile = offset(pointer(starts), row_set * (1 + buckets))
-        pile[1] = pile[0] + _list_entries(lanes, squares, rows, queens, positions, offset(items, ITEM * pile[0]))
-        for bucket in range(buckets):
-            pile[bucket + 2], ends[bucket] = pile[bucket + 1] + ends[bucket], pile[bucket + 1]
-        for column_set in range(sets):
-            for index in range(own[column_set], own[column_set + 1]):
-                bucket = _bucket(squares, path[index])
-                walker = offset(items, ITEM * ends[bucket])
-                for lookup in range(LOOKUPS):
-                    walker[lookup] = positions[_pair(lookup, path[index])]
-                walker[LOOKUPS] = column_set * width(lanes)
-                ends[bucket] += 1
+            end[path[index] >> _PAIR_BITS] += 1
+            for lookup in range(3):
+                positions[lookup * _PAIRS + (path[index] >> lookup * _PAIR_BITS) % _PAIRS] = 1
+        pile[1] = pile[0] + 2 * _list_entries(lanes, squares, rows, queens, positions, as_halves(offset(out, pile[0])))
+        pile[2] = _list_heads(heads, end, positions, out, pile[1])
+        for d in range(sets):
+            for index in range(own[d], own[d + 1]):
+                head, tail = divmod(path[index], _PAIRS)
+                out[end[head]] = positions[tail] | d * width(lanes) << 16
+                end[head] += 1
 
 
 @inline
-def _bucket(squares: SquareClass, path: int) -> int:
-    return (path >> 5 * PATH_BITS) * squares.columns + (path >> 4 * PATH_BITS & MAX_LINES - 1)
-
-
-@inline
-def _pair(lookup: int, path: int) -> int:
-    return lookup * PAIRS + (path >> 2 * PATH_BITS * lookup & PAIRS - 1)
+def _list_heads(heads: int, ends: Pointer, positions: Pointer, words: Pointer, at: int) -> int:
+    """Write each head that has tails, and turn their number into where they start. Say where the pile ends."""
+    for head in range(heads):
+        if ends[head]:
+            words[at] = _MARK | ends[head]
+            words[at + 1] = positions[_PAIRS + head % _PAIRS] | positions[2 * _PAIRS + head // _PAIRS] << 16
+            ends[head], at = at + 2, at + 2 + ends[head]
+    words[at] = _MARK
+    return at + 1
 
 
 @inline
@@ -141,9 +145,9 @@ def _list_entries(
     for pair in range(MOST_ENTRIES):
         if positions[pair]:
             for lower in range(2):
-                queen, column = pair // PAIRS * 2 + lower, pair >> PATH_BITS * lower & MAX_LINES - 1
+                queen, column = pair // _PAIRS * 2 + lower, pair >> PATH_BITS * lower & MAX_LINES - 1
                 rising, falling = first_diagonals(squares, rows[queen])
-                planes, step = offset(entries, ITEM * count + 2 * lower), width(lanes) * (queen < queens)
+                planes, step = offset(entries, 4 * count + 2 * lower), width(lanes) * (queen < queens)
                 planes[0], planes[1] = (1 + rising + column) * step, (1 + squares.diagonals + falling + column) * step
             positions[pair] = count * width(lanes)
             count += 1

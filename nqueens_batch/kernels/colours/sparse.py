@@ -15,7 +15,7 @@ from nqueens_batch.kernels.compile import inline, routine, specialised
 from nqueens_batch.kernels.simd.backends import Backend
 from nqueens_batch.kernels.simd.bits import lowest_bit
 from nqueens_batch.kernels.simd.frontier import BATCH, CAPACITY, FEED, MAX_LEVELS, next_level, push, top_batch
-from nqueens_batch.kernels.simd.lanes import first_lanes, halved, load, narrow, splat, store, width
+from nqueens_batch.kernels.simd.lanes import halved, load, narrow, splat, store, width
 from nqueens_batch.kernels.simd.pointers import Pointer, keep_apart, local_halves, local_integers, offset
 
 _LEVEL = (MAX_LINES + 1) * CAPACITY
@@ -41,11 +41,11 @@ class Rows(NamedTuple):
 
 
 class Table(NamedTuple):
-    """A table with `stride` cells to a slot, and the cell that each set of columns counts in."""
+    """A table with `stride` cells to a slot, and the cell that each finished board's key counts in."""
 
     cells: Pointer
     stride: int
-    cell_of_columns: Pointer
+    cell_of_key: Pointer
 
 
 @inline
@@ -89,7 +89,7 @@ def count_sparse(
             sizes[0] = _feed(lanes, squares, rows, starts, (slot, fed, stop), levels, sizes[0])
             slot, fed = slot + (stop == starts.piles[slot + 1]), stop
         elif left == 1:
-            found += _last_step(halves, squares.columns, here, here_sizes, table)
+            found += _last_step(halves, here, here_sizes, table)
         elif left == 2:
             _step(halves, numbers, 2, here, here_sizes)
         elif left == 3:
@@ -108,33 +108,30 @@ def count_sparse(
 def _feed(
     lanes: Backend, squares: SquareClass, rows: Rows, starts: Starts, batch: tuple[int, ...], level: Pointer, size: int
 ) -> int:
-    (slot, start, stop), halves, states = batch, halved(lanes), local_halves(_STATE)
-    for index in range(start, stop, width(halves)):
-        fits, high = first_lanes(halves, stop - index), index + width(lanes)
-        for row in range(rows.length):
-            up, down = first_diagonals(squares, rows.numbers[row])
+    (slot, start, stop), halves = batch, halved(lanes)
+    for row in range(rows.length):
+        (up, down), mask = first_diagonals(squares, rows.numbers[row]), rows.masks[rows.numbers[row]]
+        for index in range(start, stop, width(halves)):
+            high = index + width(lanes)
             first = load(lanes, starts.rising, index) >> up | load(lanes, starts.falling, index) >> down
             second = load(lanes, starts.rising, high) >> up | load(lanes, starts.falling, high) >> down
-            open_squares = ~narrow(first, second) & rows.masks[rows.numbers[row]]
-            store(states, row * width(halves), open_squares)
-            fits &= open_squares != 0
-        for row in range(rows.length):
-            push(offset(level, row * CAPACITY), size, (load(halves, states, row * width(halves)),), fits)
-        size = push(offset(level, rows.length * CAPACITY), size, (splat(halves, slot << squares.columns),), fits)
-    return size
+            store(level, row * CAPACITY + size + index - start, ~narrow(first, second) & mask)
+    for index in range(0, stop - start, width(halves)):
+        store(level, rows.length * CAPACITY + size + index, splat(halves, slot << squares.columns))
+    return size + stop - start
 
 
 @specialised
 def _step(halves: Backend, numbers: Pointer, rows: int, here: Pointer, sizes: Pointer) -> None:
     """A child goes on only if every row below has an open square."""
     size, deeper, zero, below = sizes[0], sizes[1], splat(halves, 0), local_halves(_STATE)
-    kept = top_batch(halves, here, size, (zero, zero))
+    kept = top_batch(halves, here, size, (zero,))
     distances, keys = local_halves(MAX_LINES), offset(here, rows * CAPACITY)
     for row in range(1, rows):
         distances[row] = abs(numbers[row] - numbers[0])
     for index in range(kept, size, width(halves)):
-        untried, key, fits = load(halves, here, index), load(halves, keys, index), zero == 0
-        queen = lowest_bit(untried)
+        untried, key = load(halves, here, index), load(halves, keys, index)
+        queen, fits = lowest_bit(untried), untried != 0
         for row in range(1, rows):
             field, far = offset(here, row * CAPACITY), distances[row]
             open_squares = load(halves, field, index)
@@ -151,36 +148,29 @@ def _step(halves: Backend, numbers: Pointer, rows: int, here: Pointer, sizes: Po
 
 
 @inline
-def _last_step(halves: Backend, m: int, here: Pointer, sizes: Pointer, table: Table) -> int:
-    size, rows, columns = sizes[0], offset(here, _LEVEL), offset(here, _LEVEL + CAPACITY)
+def _last_step(halves: Backend, here: Pointer, sizes: Pointer, table: Table) -> int:
+    size, finished = sizes[0], offset(here, _LEVEL)
     start = kept = top_batch(halves, here, size, (splat(halves, 0),))
     for index in range(start, size, width(halves)):
         untried, key = load(halves, here, index), load(halves, here, CAPACITY + index)
         queen = lowest_bit(untried)
-        store(columns, index - start, key & (1 << m) - 1 | queen)
-        store(rows, index - start, (key >> m - 1 >> 1) * table.stride)  # a shift by all 16 bits is undefined
+        store(finished, index - start, key | queen)
         kept = push(here, kept, (untried ^ queen, key), untried != queen)
     sizes[0] = kept
-    _count_finished(table.cells, table.cell_of_columns, rows, size - start)
+    _count_finished(table.cells, table.cell_of_key, finished, size - start)
     return size - start  # type: ignore[no-any-return]
 
 
 @routine
-def _count_finished(cells: Pointer, cell_of_columns: Pointer, finished: Pointer, length: int) -> None:
+def _count_finished(cells: Pointer, cell_of_key: Pointer, keys: Pointer, length: int) -> None:
     """Four cells are found before any is written, or each would wait for the last."""
     keep_apart()
     for index in range(0, length - 3, 4):
-        one, two = _cell(cells, cell_of_columns, finished, index), _cell(cells, cell_of_columns, finished, index + 1)
-        three = _cell(cells, cell_of_columns, finished, index + 2)
-        four = _cell(cells, cell_of_columns, finished, index + 3)
-        one[0] += 1
-        two[0] += 1
-        three[0] += 1
-        four[0] += 1
+        one, two = cell_of_key[keys[index]], cell_of_key[keys[index + 1]]
+        three, four = cell_of_key[keys[index + 2]], cell_of_key[keys[index + 3]]
+        cells[one] += 1
+        cells[two] += 1
+        cells[three] += 1
+        cells[four] += 1
     for index in range(length & -4, length):
-        _cell(cells, cell_of_columns, finished, index)[0] += 1
-
-
-@inline
-def _cell(cells: Pointer, cell_of_columns: Pointer, finished: Pointer, index: int) -> Pointer:
-    return offset(cells, finished[index] + cell_of_columns[finished[CAPACITY + index]])
+        cells[cell_of_key[keys[index]]] += 1

@@ -25,8 +25,6 @@ class Backend:
     """The LLVM intrinsic that reorders lanes, or None for target-neutral code."""
     pace: float
     """Roughly how long a unit takes, as a multiple of its cost. Only forecasts use this."""
-    dense_advantage: float = 1.0
-    """How much better than on AVX-512 the dense way of counting by colour does against the sparse one."""
     bits: int = 32
     """In a lane."""
 

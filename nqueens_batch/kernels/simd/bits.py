@@ -16,6 +16,11 @@ def lowest_bit(bits: Any) -> Any:
 
 
 @intrinsic
+def count_bits(typing: Any, bits: Any) -> Any:
+    return types.int64(types.int64), lambda context, builder, signature, values: builder.ctpop(values[0])
+
+
+@intrinsic
 def trailing_zeros(typing: Any, bits: Any) -> Any:
     return types.int64(types.int64), lambda context, builder, signature, values: builder.cttz(
         values[0], ir.IntType(1)(0)

@@ -20,7 +20,8 @@ from nqueens_batch.kernels.simd.pointers import Pointer
 BATCH = 128
 """The least; wide vectors take more."""
 _VECTORS = 16
-CAPACITY = 2 * _VECTORS * 32 + 32  # a level is short of one batch before it gets another; 32 is the widest vector
+_LARGEST_BATCH = 320  # with more, the levels of the widest states outgrow the first-level cache
+CAPACITY = 2 * _LARGEST_BATCH + 32  # a level is short of one batch before it gets another; 32 is the widest vector
 MAX_LEVELS = 33
 FEED = -1
 _LINE = 64  # bytes in a cache line
@@ -36,7 +37,7 @@ def aligned_words(length: int) -> NDArray[np.uint32]:
 @inline
 def batch(lanes: Backend) -> int:
     """Enough states that choosing the next step takes little of the time."""
-    return max(BATCH, _VECTORS * width(lanes))
+    return min(max(BATCH, _VECTORS * width(lanes)), _LARGEST_BATCH)
 
 
 @inline
@@ -54,11 +55,12 @@ def next_level(lanes: Backend, sizes: Pointer, last_step: int, levels: int, more
 
 @inline
 def top_batch(lanes: Backend, level: Pointer, size: int, dead: Any) -> int:
-    """Where the batch at the top of a level starts. `dead` states, which have no children, fill its last vector."""
-    if size >= batch(lanes):
-        return size - batch(lanes)
+    """Where the batch at the top of a level starts: at a whole vector, so that no load straddles two cache lines.
+
+    `dead` states, which have no children, fill its last vector.
+    """
     push(level, size, dead, dead[0] == dead[0])
-    return 0
+    return max(0, size - batch(lanes) + width(lanes) - 1 & -width(lanes))
 
 
 @inline

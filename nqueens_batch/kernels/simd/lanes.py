@@ -156,6 +156,29 @@ def where(typing: Any, mask: Any, vector: Any) -> Any:
 
 
 @intrinsic
+def in_both(typing: Any, ones: Any, others: Any) -> Any:
+    """The AND of two tuples of vectors, one by one."""
+
+    def build(builder: Any, *tuples: Any) -> Any:
+        return cgutils.pack_array(builder, list(map(builder.and_, *(cgutils.unpack_tuple(builder, t) for t in tuples))))
+
+    return ones(ones, others), _generator(build)
+
+
+@intrinsic
+def transpose(typing: Any, lanes: Any, start: Any) -> Any:
+    """Transpose a square in memory, of as many vectors as one has lanes."""
+
+    def build(builder: Any, _: Any, words: Any) -> None:
+        places = [vector_ir.LONG(row * lanes.lanes.width) for row in range(lanes.lanes.width)]
+        rows = vector_ir.transposed(builder, [_load(builder, lanes.lanes, words, place) for place in places])
+        for place, row in zip(places, rows, strict=True):
+            _store(builder, words, place, row)
+
+    return types.void(lanes, start), _generator(build)
+
+
+@intrinsic
 def add_ones(typing: Any, sums: Any, vectors: Any) -> Any:
     """To each 16-bit half, add how many bits are set in it over a few vectors. A sum stops at 2**16 - 1."""
 

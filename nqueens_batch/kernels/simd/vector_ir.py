@@ -34,6 +34,15 @@ def part(builder: Any, vector: Any, first: int, count: int) -> Any:
     return builder.shuffle_vector(vector, vector, ir.VectorType(WORD, count)(list(range(first, first + count))))
 
 
+def transposed(builder: Any, rows: list[Any]) -> list[Any]:
+    """Each round is a perfect shuffle of all the lanes."""
+    count, half = len(rows), len(rows) // 2
+    orders = [rows[0].type([first + lane // 2 + lane % 2 * count for lane in range(count)]) for first in (0, half)]
+    for _ in range(half.bit_length()):
+        rows = [builder.shuffle_vector(rows[row], rows[half + row], order) for row in range(half) for order in orders]
+    return rows
+
+
 def splat(builder: Any, lanes: Backend, scalar: Any) -> Any:
     lane = words(lanes).element
     word = builder.trunc(scalar, lane) if scalar.type.width > lane.width else builder.zext(scalar, lane)

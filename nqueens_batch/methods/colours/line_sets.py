@@ -26,22 +26,22 @@ def reverse_before_last(sets: Sets, lines: int) -> Sets:
     return sets & 1 << (lines - 1) | reverse(sets, lines - 1)
 
 
-def lines_of(sets: Sets, lines: int, members: int) -> Sets:
-    """A row for each set, with its members."""
-    return np.nonzero(sets[:, None] >> np.arange(lines) & 1)[1].reshape(-1, members)
+def lines_of(sets: Sets, lines: int) -> Sets:
+    """The members of one set after another."""
+    return np.nonzero(sets[:, None] >> np.arange(lines) & 1)[1].copy()
 
 
-def crowding(sets: Sets, lines: int) -> Sets:
-    """Adds up, over every two members, how many pairs of lines lie as far apart as they do."""
-    total = np.zeros_like(sets)
+def spread_first(free: int, members: int, lines: int) -> Sets:
+    """The sets of free lines, by crowding: so neighbours have about equally many placements, and vectors fill evenly.
+
+    Crowding adds up, over every two members, how many pairs of lines lie as far apart as they do.
+    """
+    sets = all_sets(lines, members)
+    sets = np.extract(sets & ~free == 0, sets)
+    crowding = np.zeros_like(sets)
     for distance in range(1, lines):
-        total += (lines - distance) * np.bitwise_count(sets & sets >> distance).astype(np.int64)
-    return total
-
-
-def spread_first(sets: Sets, lines: int) -> Sets:
-    """Sorted by crowding, so that neighbours have about equally many placements, and vectors fill evenly."""
-    return sets[np.argsort(crowding(sets, lines), kind="stable")]
+        crowding += (lines - distance) * np.bitwise_count(sets & sets >> distance).astype(np.int64)
+    return sets.take(np.argsort(crowding, kind="stable"))
 
 
 def walk(even: Sets, odd: Sets, lines: int) -> tuple[Sets, Sets]:

@@ -1,10 +1,10 @@
 """Method `colours`: count white and black queens apart, as they meet only through rows and columns.
 
-The idea is that of Peter Allen Webb's n-queens and of ColorSplit. It only counts. `splits` describes the slices
-of the empty board, and `board_splits` those of any other and of a count by column.
+The idea is that of Peter Allen Webb's n-queens and of ColorSplit. It only counts. `splits` sorts a board's
+solutions by their number of white queens, and `slices` numbers the work within each split.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate, pairwise
 
@@ -15,9 +15,9 @@ from nqueens_batch.kernels.colours.tables import DENSE, SPARSE, SPARSE_INWARD
 from nqueens_batch.kernels.simd import backends
 from nqueens_batch.kernels.simd.backends import Backend
 from nqueens_batch.methods.colours import ways
-from nqueens_batch.methods.colours.board_splits import board_splits, column_splits
+from nqueens_batch.methods.colours.slices import Split
 from nqueens_batch.methods.colours.solver import solve_slices
-from nqueens_batch.methods.colours.splits import Split, splits
+from nqueens_batch.methods.colours.splits import splits
 from nqueens_batch.methods.colours.stock import Stock
 from nqueens_batch.methods.masks import has_mirror, open_squares
 from nqueens_batch.methods.plan import Column, Plan, Subtotal, moved, overlap, unit_cost
@@ -34,7 +34,7 @@ class ColoursUnit:
     """A span within one of a board's splits, whose slices start at `split_start`."""
 
     board: Board
-    splits_of: Callable[[Board], list[Split]]
+    by_column: bool
     split_number: int
     split_start: int
     span: range
@@ -44,13 +44,12 @@ class ColoursUnit:
 
     @property
     def split(self) -> Split:
-        return self.splits_of(self.board)[self.split_number]
+        return splits(self.board, self.by_column)[self.split_number]
 
     def solve(self) -> int:
         if self.second_route:
             return self.solve_by(backends.PORTABLE, SPARSE_INWARD, SPARSE_INWARD)
-        lanes = backends.chosen()
-        return self.solve_by(lanes, *ways.best_ways(lanes, self.split))
+        return self.solve_by(backends.chosen(), *ways.best_ways(self.split))
 
     def by_another_route(self) -> "ColoursUnit":
         return replace(self, second_route=not self.second_route)
@@ -65,14 +64,16 @@ class ColoursUnit:
         raise CheckError(f"n = {split.n}: a table's cells may have overflowed in {where}")
 
 
-class ColoursPlan(Plan):
+class BoardPlan(Plan):
+    """For a board with given queens or blocked squares. Nothing stores its subtotals."""
+
     method = "colours"
-    name = "colours/1"
-    splits_of = staticmethod(splits)
+    name = "colours/board"
+    _by_column = False
 
     def __init__(self, board: Board) -> None:
         super().__init__(board)
-        self.splits, self._stock = self.splits_of(board), Stock()
+        self.splits, self._stock = splits(board, self._by_column), Stock()
         starts = list(accumulate((split.size for split in self.splits), initial=0))
         self.split_spans = [range(*ends) for ends in pairwise(starts)]
         self._slice_costs = [ways.slice_cost(split) for split in self.splits]
@@ -80,11 +81,17 @@ class ColoursPlan(Plan):
 
     @classmethod
     def refusal(cls, board: Board, by_column: bool) -> str | None:
-        return None if board.is_empty and not by_column else f"{cls.name} gives only the empty board's total"
+        return f"{cls.name} gives only a constrained board's total" if board.is_empty or by_column else None
 
     @classmethod
     def suits(cls, board: Board, by_column: bool) -> bool:
-        return board.n >= _QUICKER_FROM
+        if board.n < _QUICKER_FROM:
+            return False
+        rows = make_plan(board, "rows", by_column)
+        if (rows_cost := rows.cost(rows.whole)) < _WORTH_COMPARING:
+            return False
+        plan = cls(board)
+        return plan.cost(plan.whole) < rows_cost
 
     def cost(self, span: range) -> float:
         return sum(self._slice_costs[number] * len(part) for number, part in self._parts(span))
@@ -94,13 +101,11 @@ class ColoursPlan(Plan):
         for number, part in self._parts(span):
             first, each = self.split_spans[number].start, self._slice_costs[number]
             for some in self.splits[number].cut(moved(part, -first), max(1, min(MAX_SLICES, int(target / each)))):
-                yield ColoursUnit(
-                    self.board, self.splits_of, number, first, moved(some, first), each * len(some), self._stock
-                )
+                cost = each * len(some)
+                yield ColoursUnit(self.board, self._by_column, number, first, moved(some, first), cost, self._stock)
 
     def total(self, subtotals: Sequence[Subtotal]) -> int:
-        summed = sum(subtotal.value for subtotal in subtotals)
-        return summed if self.board.n % 2 else self._exactly(8 * summed, 12)
+        return sum(subtotal.value for subtotal in subtotals)
 
     def warm_up(self) -> None:
         small = ColoursPlan(Board(5))
@@ -118,35 +123,29 @@ class ColoursPlan(Plan):
                 yield number, part
 
 
-class BoardPlan(ColoursPlan):
-    """For a board with given queens or blocked squares. Nothing stores its subtotals."""
+class ColoursPlan(BoardPlan):
+    """For the empty board. For even n, subtotals count in twelfths of 8."""
 
-    name = "colours/board"
-    splits_of = staticmethod(board_splits)
+    name = "colours/1"
 
     @classmethod
     def refusal(cls, board: Board, by_column: bool) -> str | None:
-        return f"{cls.name} gives only a constrained board's total" if board.is_empty or by_column else None
+        return None if board.is_empty and not by_column else f"{cls.name} gives only the empty board's total"
 
     @classmethod
     def suits(cls, board: Board, by_column: bool) -> bool:
-        if board.n < _QUICKER_FROM:
-            return False
-        rows = make_plan(board, "rows", by_column)
-        if (rows_cost := rows.cost(rows.whole)) < _WORTH_COMPARING:
-            return False
-        plan = cls(board)
-        return plan.cost(plan.whole) < rows_cost
+        return board.n >= _QUICKER_FROM
 
     def total(self, subtotals: Sequence[Subtotal]) -> int:
-        return sum(subtotal.value for subtotal in subtotals)
+        summed = super().total(subtotals)
+        return summed if self.board.n % 2 else self._exactly(8 * summed, 12)
 
 
 class ColumnsPlan(BoardPlan):
     """A subtotal has a field of bits for each first-row column, with column 0's lowest."""
 
     name = "colours/columns-1"
-    splits_of = staticmethod(column_splits)
+    _by_column = True
 
     @classmethod
     def refusal(cls, board: Board, by_column: bool) -> str | None:

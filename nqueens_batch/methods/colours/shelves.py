@@ -1,67 +1,62 @@
-"""Make the lists of placements that counting by colour reads."""
+"""Make the lists of placements that counting by colour reads, for some of a side's row sets and column sets."""
 
+import math
 import mmap
 
 import numpy as np
-from numpy.typing import NDArray
 
 from nqueens_batch.kernels.colours import slicing
-from nqueens_batch.kernels.colours.placements import Shelf, find_placements
-from nqueens_batch.kernels.colours.slicing import LAYER_DEPTH, MOST_ENTRIES, Words
+from nqueens_batch.kernels.colours.placements import Shelf, Words, find_placements, new_endings
+from nqueens_batch.kernels.colours.slicing import LAYER_DEPTH, MOST_ENTRIES, MOST_HEADS
 from nqueens_batch.kernels.simd.backends import Backend
 from nqueens_batch.kernels.simd.frontier import aligned_words
 from nqueens_batch.methods.colours.line_sets import Sets
 from nqueens_batch.methods.colours.sides import Side
 
 NO_SHELF = Shelf(np.empty(0, np.uint32), np.zeros(1, np.int64), np.zeros(1, np.int64), 0, np.zeros(1, np.int64))
-PLACEMENT_BYTES = 12
-_LOADED_PAST_THE_END = 32  # words, by the widest vector
+_SPARE = 32  # words past the end, for the widest vector
 _FOUND_AT_ONCE = 1 << 17
 _LARGE = 1 << 19  # words
 
 
-def kept_bytes(n: int) -> float:
-    """The largest shelf that is made whole and kept. Up to n = 22, a process stays under 400 MB."""
-    return 56e6 if n <= 22 else 170e6
-
-
-def placements(lanes: Backend, side: Side, rows: Sets, columns: range) -> Shelf:
+def placements(lanes: Backend, side: Side, rows: Sets, sets: Sets) -> Shelf:
     """A shelf of plain placements, which the sparse way starts from."""
-    found, starts = _find(side, rows, side.column_sets[columns.start : columns.stop])
-    fields = _new_words(3 * (starts[-1] + _LOADED_PAST_THE_END))
-    fields.reshape(3, -1)[:] = found[:, : len(fields) // 3]
-    return Shelf(fields, starts, _places(side, rows), len(columns), np.array(columns))
+    found, starts = _find(lanes, side, rows, sets)
+    return Shelf(found.ravel(), starts, _places(side, rows), len(sets), sets)
 
 
-def walkers(lanes: Backend, side: Side, rows: Sets, columns: range) -> Shelf:
-    """A shelf for the dense way's inner side. Its plain placements never exist all at once."""
-    buckets, each = side.squares.columns ** max(0, side.queens - 4), 1 + side.pile_size * len(columns)
-    starts, step = np.zeros(len(rows) * (1 + buckets) + 1, np.int64), max(1, int(_FOUND_AT_ONCE / each))
-    words = _new_words(int(3 * len(rows) * (each + MOST_ENTRIES)))  # two to an item, and half as many to spare
-    for first in range(0, len(rows), step):
-        some, piles = rows[first : first + step], starts[first * (1 + buckets) :]
-        found, found_starts = _find(side, some, side.column_sets[columns.start : columns.stop])
-        if (needed := 2 * (piles[0] + found_starts[-1] + len(some) * MOST_ENTRIES)) > len(words):
-            words, old = _new_words(2 * needed), words
-            words[: 2 * piles[0]] = old[: 2 * piles[0]]
-        slicing.pack_walkers(lanes, side.squares, side.row_sets[some], found[2], found_starts, buckets, words, piles)
-    return Shelf(words[: 2 * starts[-1]], starts, _places(side, rows), 1 + buckets, np.array(columns))
+def walkers(lanes: Backend, side: Side, rows: Sets, sets: Sets) -> Shelf:
+    """A shelf for the dense way's d side. Its plain placements never exist all at once."""
+    starts, ends = np.zeros(2 * len(rows) + 1, np.int64), np.empty(MOST_HEADS, np.int64)
+    parts = np.array_split(rows, min(len(rows), 1 + int(len(rows) * len(sets) * side.pile_size / _FOUND_AT_ONCE)))
+    tails = sum(_find(lanes, side, part, sets)[1][-1] for part in parts)
+    heads = math.perm(side.squares.columns, max(0, side.queens - 2))
+    words, done = _new_words(tails + 2 * len(rows) * (MOST_ENTRIES + heads + 1)), 0
+    for part in parts:
+        found, piles = _find(lanes, side, part, sets)
+        slicing.pack_walkers(lanes, side.squares, side.row_sets[part], found[2], piles, ends, words, starts[done:])
+        done += 2 * len(part)
+    return Shelf(words[: starts[-1]], starts, _places(side, rows), 2, sets)
 
 
-def layers(lanes: Backend, side: Side, rows: Sets, columns: range) -> Shelf:
-    """A shelf for the dense way's outer side. Its sets are padded with -1 to whole groups."""
-    sets = side.lane_order[(side.lane_order >= columns.start) & (side.lane_order < columns.stop)]
-    group = 2 * lanes.width
-    found, piles = _find(side, rows, side.column_sets[sets])
-    padded = np.append(sets, np.full(-len(sets) % group, -1))
-    ends = np.zeros((len(rows), len(padded), 2), np.int64)
-    ends[:, : len(sets)] = np.stack([piles[:-1], piles[1:]], axis=1).reshape(len(rows), len(sets), 2)
-    members = ends.reshape(-1, group, 2)
-    starts = np.append(0, np.cumsum(-((members[..., 0] - members[..., 1]).min(axis=1) // LAYER_DEPTH)))
+def layers(lanes: Backend, side: Side, rows: Sets, sets: Sets, by_size: bool = False) -> Shelf:
+    """A shelf for the dense way's c side. Each row set's column sets are padded with -1 to whole groups."""
+    sets, group = sets[side.top_masks[sets] != 0], 2 * lanes.width
+    found, piles = _find(lanes, side, rows, sets)
+    members = np.stack([piles[:-1], np.diff(piles), np.tile(sets, len(rows))], axis=1).reshape(len(rows), len(sets), 3)
+    if by_size:
+        members = np.take_along_axis(members, np.argsort(-members[..., 1:2], axis=1), axis=1)
+    members = np.append(members, np.full((len(rows), -len(sets) % group, 3), -1), axis=1).reshape(-1, group, 3)
+    starts = np.append(0, np.cumsum(-(-members[..., 1].max(axis=1) // LAYER_DEPTH)))
     words = _new_words(starts[-1] * slicing.layer_vectors(side.squares) * lanes.width)
     room = aligned_words(slicing.BLOCK_VECTORS * lanes.width)
     slicing.slice_placements(lanes, side.squares, found, members, starts, room, words)
-    return Shelf(words, starts, _places(side, rows), len(padded) // group, padded)
+    return Shelf(words, starts, _places(side, rows), len(members) // len(rows), members[..., 2].flatten())
+
+
+def even_layers(lanes: Backend, side: Side, rows: Sets, sets: Sets) -> Shelf:
+    """Piles of like size need fewer layers. But a table that wants only some of the sets then meets every group."""
+    return layers(lanes, side, rows, sets, by_size=True)
 
 
 def _new_words(length: int) -> Words:
@@ -80,12 +75,13 @@ def _places(side: Side, rows: Sets) -> Sets:
     return places
 
 
-def _find(side: Side, rows: Sets, column_sets: Sets) -> tuple[Words, NDArray[np.int64]]:
-    starts = np.empty(len(rows) * len(column_sets) + 1, np.int64)
-    needed = int(2 * side.pile_size * len(starts))
+def _find(lanes: Backend, side: Side, rows: Sets, sets: Sets) -> tuple[Words, Sets]:
+    starts = np.zeros(len(rows) * len(sets) + 1, np.int64)
+    wanted = side.row_sets[rows], side.column_sets[sets], side.top_masks[sets]
+    room = int(1.5 * side.pile_size * len(starts))
     while True:
-        found = _new_words(3 * (needed + _LOADED_PAST_THE_END)).reshape(3, -1)
-        room = needed
-        needed = find_placements(side.squares, side.masks, side.row_sets[rows], column_sets, found, starts)
-        if needed <= room:
+        found = _new_words(3 * (room + _SPARE)).reshape(3, -1)
+        find_placements(lanes, side.squares, side.masks, *wanted, *new_endings(side.squares), found, starts)
+        if starts[-1] <= room:
             return found, starts
+        room = starts[-1]

@@ -1,4 +1,4 @@
-"""What the kernels need to know of each colour in one split."""
+"""What the kernels and the cost model need to know of each colour in one split."""
 
 import math
 from dataclasses import dataclass, replace
@@ -6,13 +6,13 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from nqueens_batch.kernels.colours.placements import MAX_LINES, SquareClass, square_class
 from nqueens_batch.kernels.colours.slicing import LAYER_DEPTH
+from nqueens_batch.kernels.colours.tables import Layout, new_layout
 from nqueens_batch.methods.colours import line_sets
 from nqueens_batch.methods.colours.line_sets import Sets
-from nqueens_batch.methods.colours.splits import Split
+from nqueens_batch.methods.colours.slices import Split
 from nqueens_batch.methods.masks import members
 
 
@@ -27,11 +27,12 @@ class Side:
     """How many are in play."""
     density: float
     """The share of the squares in play that are open."""
+    is_outer: bool
     row_sets: Sets
     column_sets: Sets
-    """One for each row of the table, on the c side. Empty where that is copied from its twin's."""
-    lane_order: Sets
-    """The column sets as the dense way groups them."""
+    """On the c side, one for each row of the table."""
+    top_masks: Sets
+    """For each column set, where its top queen may stand: nowhere, if its row is copied from a twin's."""
     parts: int = 1
 
     @cached_property
@@ -46,7 +47,7 @@ class Side:
     @property
     def layers_deep(self) -> float:
         """About how many layers a group of column sets has. Its longest pile decides."""
-        return max(1.0, 1.35 * self.pile_size / LAYER_DEPTH + 0.5)
+        return max(1.0, 1.25 * self.pile_size / LAYER_DEPTH + 0.5)
 
     def peaceful(self, queens: int) -> float:
         """About how often so many queens on distinct rows and columns are on open squares and share no diagonal."""
@@ -54,56 +55,32 @@ class Side:
         on_one_diagonal = 1.1 * (4 * lines - 2) / (3 * lines * (lines - 1))  # 1.1 is fitted, for 4 to 7 queens
         return float((1 - on_one_diagonal) ** math.comb(queens, 2) * self.density**queens)
 
-    @cached_property
-    def spares(self) -> float:
-        """About how often a placement leaves a central square of its colour's other class unattacked."""
-        return min(1.0, 1.1 - 2 * self.queens / max(1, self.squares.rows + self.squares.columns)) ** 2
-
 
 class Sides(NamedTuple):
     c: Side
     d: Side
-    c_is_outer: bool
-    d_of_columns: NDArray[np.uint16]
-    """The d that each set of the d side's columns belongs to."""
-    c_sources: Sets
-    """The c whose table row each c takes: its own, or its twin's with each d reversed."""
-    d_reversed: NDArray[np.uint16]
-
-    @property
-    def outer(self) -> Side:
-        return self.c if self.c_is_outer else self.d
-
-    @property
-    def inner(self) -> Side:
-        return self.d if self.c_is_outer else self.c
+    layout: Layout
 
 
 @lru_cache(maxsize=32)
 def white_and_black(split: Split) -> tuple[Sides, Sides]:
     (a, b, c, d), lines = split.sets, split.lines
-    white = _sides(split, 0, (a, b, c, d), split.a_is_outer)
-    black = _sides(split, 1, (b ^ lines.b, a ^ lines.a, c ^ lines.c, d ^ lines.d), not split.a_is_outer)
-    if split.first_columns is not None:
-        closed = (1 << MAX_LINES) - 1 ^ 1 << split.first_columns
-        parted = (c[:, None] | closed << MAX_LINES).ravel()
-        white = white._replace(c=replace(white.c, column_sets=parted, parts=closed.shape[1]))
-    return white, black
+    return _sides(split, 0, a, b, c, d), _sides(split, 1, b ^ lines.b, a ^ lines.a, c ^ lines.c, d ^ lines.d)
 
 
-def _sides(split: Split, row_parity: int, sets: tuple[Sets, Sets, Sets, Sets], c_is_outer: bool) -> Sides:
-    c_rows, d_rows, c_columns, d_columns = sets
+def _sides(split: Split, row_parity: int, c_rows: Sets, d_rows: Sets, c_columns: Sets, d_columns: Sets) -> Sides:
     c = _side(split, row_parity, split.lines.c_parity, c_rows, c_columns)
     d = _side(split, 1 - row_parity, 1 - split.lines.c_parity, d_rows, d_columns)
-    d_of_columns = np.zeros(1 << d.squares.columns, np.uint16)
-    d_of_columns[d_columns] = np.arange(len(d_columns))
+    places = np.arange(len(c_columns))
     # A colour without column 0 can be reflected in the others, and so has the same counts at c's twin.
-    sources = np.where(c_columns & 1, c.lane_order, np.minimum(c.lane_order, split.twins))
-    if split.symmetry.corners:  # other splits' sets are in order of crowding already
-        order = np.argsort(line_sets.crowding(c_columns, c.squares.columns), kind="stable")
-        own = sources == c.lane_order
-        c = replace(c, column_sets=np.where(own, c_columns, 0), lane_order=order[own[order]])
-    return Sides(c, d, c_is_outer, d_of_columns, sources, d_of_columns[line_sets.reverse(d_columns, d.squares.columns)])
+    sources = np.where(c_columns & 1, places, np.minimum(places, split.twins))
+    if split.by_column and not row_parity:
+        first_queens = 1 << line_sets.lines_of(c_columns, c.squares.columns)
+        c = replace(c, column_sets=c_columns.repeat(c.queens), top_masks=first_queens, parts=c.queens)
+    else:
+        c = replace(c, top_masks=c.top_masks * (sources == places))
+    d_images = line_sets.reverse(d_columns, d.squares.columns)
+    return Sides(c, d, new_layout(d.squares, d_columns, d_images, sources, c.parts))
 
 
 def _side(split: Split, row_parity: int, column_parity: int, row_sets: Sets, column_sets: Sets) -> Side:
@@ -115,4 +92,5 @@ def _side(split: Split, row_parity: int, column_parity: int, row_sets: Sets, col
     rows = members(lines.b if row_parity else lines.a)
     columns = (lines.c if column_parity == lines.c_parity else lines.d).bit_count()
     density = int(np.bitwise_count(masks[rows]).sum()) / max(1, len(rows) * columns)
-    return Side(squares, masks, columns, density, row_sets, column_sets, np.arange(len(column_sets)))
+    is_outer, anywhere = split.a_is_outer != row_parity, np.full_like(column_sets, -1)
+    return Side(squares, masks, columns, density, is_outer, row_sets, column_sets, anywhere)
