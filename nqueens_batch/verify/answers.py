@@ -38,9 +38,8 @@ def grade(answer: Any, asked: Board | int, base: int | None = None, notation: st
         base = guess_base(entries, _NAME) if base is None else base
     except InputError as error:
         return Grade("malformed", str(error))
-    for entry in entries:
-        if isinstance(entry, Malformed):
-            return Grade("malformed", entry.problem)
+    if problems := [entry.problem for entry in entries if isinstance(entry, Malformed)]:
+        return Grade("malformed", problems[0])
     placements = [entry for entry in entries if isinstance(entry, Placement)]
     for placement in placements:
         size = placement.queens.n

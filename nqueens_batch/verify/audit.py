@@ -118,7 +118,7 @@ class Audit:
             self._verdict.add(Finding("invalid", problem or "", *places.at(index), n))
         if len(wrong):
             self._verdict.totals["invalid"] += len(wrong[MOST_SHOWN:])
-            columns, places = columns[is_right], places.only(is_right)
+            columns, places = columns[is_right], Places(*(np.asarray(part)[is_right] for part in places))
         if len(columns):
             self.ledger(n).add(columns, places)
 

@@ -44,7 +44,7 @@ class FolderCheck:
         if self._has(_TIMINGS):
             self._check_sizes(_TIMINGS, held=set(self._run.timings["n"].tolist()), owed=set(summary))
         for n in sorted(listed):
-            self._check_listing(n, Request(True, [n], base=verdict.base, patience=request.patience, notation="columns"))
+            self._check_listing(n)
         if request.sizes:
             verdict.check_sizes(dict.fromkeys(summary), set(request.sizes), request.sizes)
         if not summary:
@@ -52,9 +52,8 @@ class FolderCheck:
         note_unpublished(verdict)
         if partial := [n for n, row in summary.items() if row["check"] == "partial"]:
             verdict.notes.append(f"not checked until the shards are merged: n = {format_sizes(partial)}")
-        if not record:
-            absent = [name for name in (RUN_JSON, _COLUMNS, _TIMINGS) if not self._has(name)]
-            verdict.notes += [f"there is no {name} to compare with" for name in absent]
+        absent = [name for name in (RUN_JSON, _COLUMNS, _TIMINGS) if not record and not self._has(name)]
+        verdict.notes += [f"there is no {name} to compare with" for name in absent]
 
     def _check_row(self, n: int, row: Cells, result: Result) -> None:
         count, classes, stated = row["solutions"], row.get("fundamental"), row["check"]
@@ -102,8 +101,9 @@ class FolderCheck:
             has, lacks = (name, _SUMMARY) if n in held else (_SUMMARY, name)
             self._inconsistent(lacks, n, f"absent here, but {has} has it")
 
-    def _check_listing(self, n: int, request: Request) -> None:
-        name = solutions_name(n)
+    def _check_listing(self, n: int) -> None:
+        name, patience = solutions_name(n), self._request.patience
+        request = Request(complete=True, sizes=[n], base=self._verdict.base, patience=patience, notation="columns")
         if not (self._path / name).is_file():
             self._inconsistent(name, n, f"{_SUMMARY} names this file, but it is not there")
             return

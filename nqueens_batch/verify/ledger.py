@@ -26,9 +26,6 @@ class Places(NamedTuple):
     def at(self, index: int) -> Place:
         return int(self.lines[index]), int(self.boards[index])
 
-    def only(self, chosen: NDArray[np.bool_]) -> "Places":
-        return Places(np.asarray(self.lines)[chosen], np.asarray(self.boards)[chosen])
-
 
 def keys_of(columns: Boards) -> Keys:
     """A key for each permutation; keys sort as their boards do. Up to n = 20 it is the permutation's rank."""

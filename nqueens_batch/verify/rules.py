@@ -76,8 +76,8 @@ def are_solutions(columns: Boards, board: Board | None) -> NDArray[np.bool_]:
 
 def _attack(queens: Sequence[Square], names: Names) -> str | None:
     n = names.n
-    nobody: list[Square | None] = [None]
-    rows, columns, rising, falling = nobody * n, nobody * n, nobody * 2 * n, nobody * 2 * n  # who holds each line
+    holders: list[list[Square | None]] = [[None] * lines for lines in (n, n, 2 * n, 2 * n)]
+    rows, columns, rising, falling = holders
     for queen in queens:
         row, column = queen
         if other := rows[row] or columns[column] or rising[row + column] or falling[row - column + n]:

@@ -44,7 +44,7 @@ def board_cells(line: str, header: Header) -> str | None:
     cells = _cells(line, header.delimiter)
     if len(cells) < header.width or any(cells[header.width :]):
         return None
-    return (" " if header.delimiter == " " else ",").join(cells[place] for place in header.chosen)
+    return (" " if header.delimiter == " " else ",").join([cells[place] for place in header.chosen])
 
 
 def ruler(number: int, line: str, above: str, below: str) -> Text | Malformed | None:

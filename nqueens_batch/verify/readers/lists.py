@@ -41,7 +41,7 @@ _PUNCTUATION = " \t\n,;"
 
 def unwrapped(text: str) -> str:
     """The lists alone, without the index sets of MiniZinc and Essence, or numpy's types."""
-    is_wrapped = any(word in text for word in ("array", "np.", "int(", "dtype"))
+    is_wrapped = "array" in text or "np." in text or "int(" in text or "dtype" in text  # quicker than the pattern
     return _WRAPPERS.sub(r"\1\2", text) if is_wrapped else text
 
 

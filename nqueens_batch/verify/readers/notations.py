@@ -108,8 +108,7 @@ def _sat(text: str, wanted: Wanted) -> Queens | None:
 
 
 def _fen(text: str, wanted: Wanted) -> Queens | None:
-    rows = fen_rows(text) if "/" in text and re.search("[^-0-9/]", text) else None
-    if not rows:
+    if "/" not in text or not re.search("[^-0-9/]", text) or not (rows := fen_rows(text)):  # `1/3/0/2` is columns
         return None
     require_square([row.width for row in rows])
     return queens_in([row.queens for row in rows])
@@ -148,25 +147,26 @@ def read_among_words(text: str, wanted: Wanted, after_digits: bool) -> tuple[str
     if found := read(text, wanted):
         return "", *found
     for label, rest in words.framings(text):
-        if (found := read(rest, wanted)) and (reading := _trusted(*found, label, rest, text, after_digits)):
+        if (found := read(rest, wanted)) and (reading := _trusted(*found, label, text, after_digits)):
             return label, found[0], reading
     return None
 
 
-def _trusted(form: Notation, reading: Reading, label: str, rest: str, text: str, after_digits: bool) -> Reading | None:
+def _trusted(notation: Notation, reading: Reading, label: str, text: str, after_digits: bool) -> Reading | None:
     """Among words, a few marks or numbers are mostly just that. Gives the reading if it is more, and how sure."""
     if isinstance(reading, str):
         return reading if len(reading) >= LEAST_SOLVABLE and len(set(reading)) > 1 else None
     if isinstance(reading, list):
-        is_called_a_square = form is not DICTIONARY and re.search(r"(?i)queen\b|col|row", text)
+        is_called_a_square = notation is not DICTIONARY and re.search(r"(?i)queen\b|col|row", text)
         return reading if len(reading) > 4 or is_called_a_square else None
-    if form is DIGITS:  # they need a label such as `Solution:` or `3)`, and `12) 14200` may yet be a count
+    if notation is DIGITS:  # they need a label such as `Solution:` or `3)`, and `12) 14200` may yet be a count
         is_named = after_digits or bool(re.search(r"(?i)(solution|board|answer)\b", label))
         is_numbered = not re.search(r"[^\W\d]", label)
         is_board = reading.n > 1 and reading.is_sure and (is_named or is_numbered) and not sentence(text).counts
         return reading._replace(is_sure=is_named or not re.search("[0-9]{2}", label)) if is_board else None
-    is_board = reading.n >= LEAST_SOLVABLE or bool(label and rest.startswith("["))
-    runs_on = rest[0].isdigit() and _ENDS_IN_A_WORD.search(label)  # `Solution 1 1 3 0 2`
+    first = text.removeprefix(label).lstrip()[0]
+    is_board = reading.n >= LEAST_SOLVABLE or bool(label and first == "[")
+    runs_on = first.isdigit() and _ENDS_IN_A_WORD.search(label)  # `Solution 1 1 3 0 2`
     return reading._replace(is_sure=reading.is_sure and not runs_on) if is_board else None
 
 
@@ -187,7 +187,7 @@ _read_cached = lru_cache(maxsize=1024)(_read)  # the grids of one size have only
 def _bare(text: str) -> str:
     """The text without quotes, a full stop, and the brackets and punctuation around all of it."""
     text = text.replace('"', " ").replace("'", " ").replace("`", " ").strip(" \t,;|")
-    text = text[:-1].rstrip() if re.search(r"[0-9\])] ?\.$", text[-3:]) else text
+    text = text[:-1].rstrip() if text.endswith(".") and re.search(r"[0-9\])] ?\.$", text[-3:]) else text
     while enclosed := _ENCLOSED.fullmatch(text):
         text = last_group(enclosed).strip().rstrip(",;")
     return text
