@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from nqueens_batch.errors import InputError, ResourceError, file_errors
-from nqueens_batch.folder.record import Kind
+from nqueens_batch.folder.record import SHARD_FOLDERS, Kind
 from nqueens_batch.methods.plan import WHOLE, Plan, Shard, Subtotal
 from nqueens_batch.methods.registry import PLANS, method_of, plan_named
 from nqueens_batch.solve.subtotals import Subtotals
@@ -34,13 +34,13 @@ def count_in(header: bytes) -> tuple[int, str, Shard]:
 
 
 class Journal(Subtotals):
-    """Subtotals that are kept in a file. Where that exists, its header picks among the plans of `plan`'s method."""
+    """Subtotals that are kept in a file. Its header, or else a sibling's, picks among the plans of `plan`'s method."""
 
     def __init__(self, plan: Plan, path: Path, shard: Shard = WHOLE) -> None:
         with file_errors("read", path):
             lines = path.read_bytes().splitlines() if path.exists() else []
         header = _unsealed(lines[0]) if lines else None
-        super().__init__(_plan_in(header or b"", plan), shard)
+        super().__init__(_plan_in(header or _sibling_header(path, shard), plan), shard)
         self.path = path
         self.damaged = 0
         """How many lines of the file could not be trusted."""
@@ -115,6 +115,15 @@ class Journal(Subtotals):
         if not span or not part or span.stop > self.parts[part - 1].stop:
             raise ValueError("not a span of this count")
         return Subtotal(span, int(value), float(seconds), float(cpu_seconds)), float(elapsed)
+
+
+def _sibling_header(path: Path, shard: Shard) -> bytes:
+    """Shards can be merged only if they share a plan, and an earlier release may have begun the others."""
+    for sibling in [] if shard == WHOLE else path.parent.parent.parent.glob(f"{SHARD_FOLDERS}/journal/{path.name}"):
+        with suppress(OSError, ValueError), sibling.open("rb") as file:
+            if (header := _unsealed(file.readline().rstrip())) and count_in(header)[2].of == shard.of:
+                return header
+    return b""
 
 
 def _plan_in(header: bytes, usual: Plan) -> Plan:

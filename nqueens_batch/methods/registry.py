@@ -16,6 +16,7 @@ PLANS = {
     "rows/board": "nqueens_batch.methods.rows.pieces:PiecesPlan",
     "rows/board-columns": "nqueens_batch.methods.rows.pieces:ColumnPiecesPlan",
     "colours/1": "nqueens_batch.methods.colours.plan:ColoursPlan",
+    "colours/2": "nqueens_batch.methods.colours.family_plan:FamilyPlan",
     "colours/board": "nqueens_batch.methods.colours.plan:BoardPlan",
     "colours/columns-1": "nqueens_batch.methods.colours.plan:ColumnsPlan",
 }

@@ -13,6 +13,7 @@ from nqueens_batch import known
 from nqueens_batch.kernels.colours import tables
 from nqueens_batch.kernels.simd import backends
 from nqueens_batch.methods.colours import shelves
+from nqueens_batch.methods.colours.plan import ColoursPlan
 from nqueens_batch.methods.colours.splits import splits
 from nqueens_batch.methods.colours.stock import Stock
 from nqueens_batch.methods.plan import Subtotal
@@ -65,7 +66,7 @@ def test_units_are_lazy_small_and_tile_any_span(n):
 
 
 def test_the_stored_numbering_of_slices_never_changes():
-    sizes = {n: make_plan(nq.Board(n), "colours").size for n in (17, 20, 27, 32)}
+    sizes = {n: ColoursPlan(nq.Board(n)).size for n in (17, 20, 27, 32)}
     assert sizes == {17: 367_626, 20: 491_317, 27: 7_134_485_072, 32: 31_014_195_754}
     for n, expected in {21: [45_096, 475_280, 111_720], 22: [82_955_550, 75_294_570, 2_951_502]}.items():
         plan = make_plan(nq.Board(n), "colours")
@@ -76,7 +77,7 @@ def test_the_stored_numbering_of_slices_never_changes():
 @pytest.mark.parametrize(("n", "k", "place"), [(25, 5, 200000), (25, 7, 3), (28, 7, 2), (32, 8, 2)])
 def test_slices_of_large_boards_equal_the_plain_sum(n, k, place):
     """Early slices: for even n, few d rank low enough, so that plain Python can follow."""
-    plan, plain = make_plan(nq.Board(n), "colours"), colour_sum.split(n, k)
+    plan, plain = ColoursPlan(nq.Board(n)), colour_sum.split(n, k)
     expected = sum(colour_sum.subtotal(plain, triples) for triples in islice(plain.slices(), place, place + 2))
     start = sum(split.size for split in plan.splits if split.k < k) + place
     units = list(plan.units(range(start, start + 2)))

@@ -70,10 +70,11 @@ class BoardPlan(Plan):
     method = "colours"
     name = "colours/board"
     _by_column = False
+    _splits_of = staticmethod(splits)
 
     def __init__(self, board: Board) -> None:
         super().__init__(board)
-        self.splits, self._stock = splits(board, self._by_column), Stock()
+        self.splits, self._stock = self._splits_of(board, self._by_column), Stock()
         starts = list(accumulate((split.size for split in self.splits), initial=0))
         self.split_spans = [range(*ends) for ends in pairwise(starts)]
         self._slice_costs = [ways.slice_cost(split) for split in self.splits]
