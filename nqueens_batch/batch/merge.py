@@ -150,19 +150,24 @@ def _common_steps(n: int, shards: list[list[_Copy]]) -> list[Step]:
 
 
 def _join(step: Step, shards: list[list[_Copy]]) -> _Joined:
-    copies, journals = zip(*(_finished_copy(step, copies) for copies in shards), strict=True)
+    opened = [[(copy, copy.journal(step)) for copy in copies] for copies in shards]
+    plans = {journal.plan.name: copy.path for copy, journal in chain(*opened) if any(journal)}
+    if len(plans) > 1:
+        found = " and ".join(f"{name} in {path}" for name, path in sorted(plans.items()))
+        remedy = "move the shards of one plan away, and run them again in the folder that holds the others"
+        raise InputError(f"the shards of n = {step.n} are of different plans, {found}; {remedy}")
+    copies, journals = zip(*(_finished_copy(step, pairs) for pairs in opened), strict=True)
     whole = Subtotals(journals[0].plan)
-    whole.adopt(journal for journal in journals if journal.plan.name == whole.plan.name)
+    whole.adopt(journals)
     if whole.missing():
         raise CheckError(f"the shards of n = {step.n} leave part of the count out; were they made by one release?")
     return _Joined(step, whole, list(copies))
 
 
-def _finished_copy(step: Step, copies: list[_Copy]) -> tuple[_Copy, Journal]:
-    pairs = [(copy, copy.journal(step)) for copy in copies]
+def _finished_copy(step: Step, pairs: list[tuple[_Copy, Journal]]) -> tuple[_Copy, Journal]:
     finished = [(copy, its) for copy, its in pairs if step.kind in copy.kinds(step.n) and not its.missing()]
     if not finished:
-        raise _unfinished(copies[:1], step.n)
+        raise _unfinished([pairs[0][0]], step.n)
     chosen, journal = finished[0]
     values = {subtotal.span: subtotal.value for subtotal in journal}
     for copy, other in pairs:

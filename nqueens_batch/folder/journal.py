@@ -10,7 +10,7 @@ from pathlib import Path
 from nqueens_batch.errors import InputError, ResourceError, file_errors
 from nqueens_batch.folder.record import SHARD_FOLDERS, Kind
 from nqueens_batch.methods.plan import WHOLE, Plan, Shard, Subtotal
-from nqueens_batch.methods.registry import PLANS, method_of, plan_named
+from nqueens_batch.methods.registry import PLANS, method_of, plan_named, plans_of
 from nqueens_batch.solve.subtotals import Subtotals
 from nqueens_batch.support.atomic import make_folder, write_atomically
 
@@ -40,12 +40,12 @@ class Journal(Subtotals):
         with file_errors("read", path):
             lines = path.read_bytes().splitlines() if path.exists() else []
         header = _unsealed(lines[0]) if lines else None
-        super().__init__(_plan_in(header or _sibling_header(path, shard), plan), shard)
+        named = header or _lost_header(lines, plan, shard) or _sibling_header(path, shard)
+        super().__init__(_plan_in(named, plan), shard)
         self.path = path
         self.damaged = 0
         """How many lines of the file could not be trusted."""
-        identity = f"{_VERSION} n={plan.board.n} plan={self.plan.name} slices={self.plan.size} share={shard}"
-        self._header = _MAGIC + b" " + identity.encode()
+        self._header = _header_of(self.plan, shard)
         if header not in (None, self._header):
             raise InputError(_foreign(path, header or b"", self._header))
         self._seed = zlib.crc32(self._header)  # ties each record to this count, even if the header is lost
@@ -115,6 +115,20 @@ class Journal(Subtotals):
         if not span or not part or span.stop > self.parts[part - 1].stop:
             raise ValueError("not a span of this count")
         return Subtotal(span, int(value), float(seconds), float(cpu_seconds)), float(elapsed)
+
+
+def _header_of(plan: Plan, shard: Shard) -> bytes:
+    return _MAGIC + f" {_VERSION} n={plan.board.n} plan={plan.name} slices={plan.size} share={shard}".encode()
+
+
+def _lost_header(lines: list[bytes], usual: Plan, shard: Shard) -> bytes:
+    """The records' checksums still show which of the method's plans wrote them."""
+    for plan in plans_of(usual.method) if lines else []:
+        if not plan.refusal(usual.board, by_column=False):
+            header = _header_of(plan(usual.board), shard)
+            if any(_unsealed(line, zlib.crc32(header)) for line in lines):
+                return header
+    return b""
 
 
 def _sibling_header(path: Path, shard: Shard) -> bytes:

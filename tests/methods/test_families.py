@@ -12,6 +12,7 @@ from lanes_under_test import every_backend
 import nqueens_batch as nq
 from nqueens_batch import known
 from nqueens_batch.batch.merge import merge_shards
+from nqueens_batch.folder.journal import Journal
 from nqueens_batch.kernels.colours import families
 from nqueens_batch.kernels.simd import backends
 from nqueens_batch.methods import registry
@@ -19,6 +20,7 @@ from nqueens_batch.methods.colours import family_plan
 from nqueens_batch.methods.colours.families import FamilySplit
 from nqueens_batch.methods.colours.family_plan import FamilyPlan
 from nqueens_batch.methods.colours.plan import ColoursPlan
+from nqueens_batch.methods.plan import Subtotal
 
 
 def plain_families(lines, members, mirrored):
@@ -172,3 +174,24 @@ def test_a_new_shard_takes_the_plan_of_its_siblings(tmp_path, monkeypatch, begun
     merge_shards(sorted(tmp_path.glob("shard-*-of-3")), tmp_path / "merged", "merge")
     assert cells(tmp_path / "merged", "summary", "solutions", "check", "double_check") == ["2279184 ok full"]
     assert plans_in(tmp_path / "merged") == [f"plan={plan}"]
+
+
+def test_a_journal_of_the_first_plan_keeps_its_records_without_its_header(tmp_path):
+    first = Journal(ColoursPlan(nq.Board(25)), tmp_path / "n25.log")
+    first.record([Subtotal(range(5), 7, 1.0, 1.0)])
+    first.save()
+    first.path.write_bytes(b"#" + first.path.read_bytes())
+    again = Journal(registry.make_plan(nq.Board(25)), first.path)
+    assert (again.plan.name, list(again), again.damaged) == ("colours/1", list(first), 1)
+
+
+def test_shards_of_two_plans_are_refused_with_a_remedy_that_works(tmp_path, monkeypatch):
+    old, new = tmp_path / "old", tmp_path / "new"
+    nq.run_batch(15, old, method="colours", shard="1/2")
+    monkeypatch.setattr(family_plan, "_SIZES", (15,))
+    nq.run_batch(15, new, method="colours", shard="2/2")
+    with pytest.raises(nq.InputError, match=r"colours/1 in .*old.* and colours/2 in .*new.*run them again"):
+        merge_shards([old, new], old, "merge")
+    nq.run_batch(15, old, method="colours", shard="2/2")
+    merge_shards([old], old, "merge")
+    assert cells(old, "summary", "solutions", "check") == ["2279184 ok"]
