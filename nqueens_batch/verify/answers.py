@@ -15,24 +15,29 @@ from nqueens_batch.verify.readers import read_entries
 from nqueens_batch.verify.readers.entries import Entry, Malformed, Placement, Queens, Wanted
 from nqueens_batch.verify.readers.limits import MAX_QUEENS, require_few, require_few_values
 from nqueens_batch.verify.readers.notations import COLUMNS, GRID
+from nqueens_batch.verify.replies import answer_in
 from nqueens_batch.verify.solutions import guess_base
 from nqueens_batch.verify.verdict import Grade, Request, SizeSummary
 
 _NAME = "the answer"
-_DENIAL = re.compile(r"\W*(?:there (?:is|are) )?(?:no solutions?|unsat|unsatisfiable|impossible)\W*", re.I)
+_DENIAL = re.compile(
+    r"\W*(?:final answer\W+)?(?:there (?:is|are) )?(?:no solutions?|unsat(?:isfiable)?|impossible)\W*", re.I
+)
 
 
-def check_answer(answer: Any, board: Board | SupportsIndex) -> Grade:
+def check_answer(answer: Any, board: Board | SupportsIndex | str | list[Any]) -> Grade:
     """Whether the answer solves the board: text in any notation of `verify`, a list of columns, or a grid.
 
-    `board` is a Board or a size. A wrong or unreadable answer raises no error; the grade says what is wrong.
+    `board` is a Board, a size, or a puzzle as text or a list of rows. A wrong or unreadable answer raises no error.
     """
+    board = Board.parse(board) if isinstance(board, str | list | tuple) else board
     return grade(answer, board if isinstance(board, Board) else check_size(board, MAX_QUEENS))
 
 
 def grade(answer: Any, asked: Board | int, base: int | None = None, notation: str | None = None) -> Grade:
     """An answer that shows several boards is right only if each of them is."""
     n, board = (asked.n, asked) if isinstance(asked, Board) else (asked, None)
+    answer = answer_in(answer) if isinstance(answer, str) else answer
     try:
         entries = _entries(answer, n, notation)
         base = guess_base(entries, _NAME) if base is None else base
@@ -41,6 +46,7 @@ def grade(answer: Any, asked: Board | int, base: int | None = None, notation: st
     if problems := [entry.problem for entry in entries if isinstance(entry, Malformed)]:
         return Grade("malformed", problems[0])
     placements = [entry for entry in entries if isinstance(entry, Placement)]
+    placements[:-1] = [placement for placement in placements[:-1] if not _is_echo(placement.queens, board)]
     for placement in placements:
         size = placement.queens.n
         result = judge(placement.from_zero(base), base, board if size == n else None, bool(notation))
@@ -56,6 +62,12 @@ def grade(answer: Any, asked: Board | int, base: int | None = None, notation: st
     return Grade("empty", "the answer holds no board")
 
 
+def _is_echo(queens: Queens, board: Board | None) -> bool:
+    """Whether this is the puzzle itself. In a grid without a Q, the blocked squares are read as queens."""
+    given = set(board.queens or board.blocked) if board else set()
+    return queens.rows is not None and set(zip(queens.rows, queens.columns, strict=True)) == given
+
+
 def _entries(answer: Any, n: int, notation: str | None) -> list[Entry]:
     """Most answers are n columns, or n rows of a Q among dots. For speed, those are spared the readers."""
     answer = answer.tolist() if hasattr(answer, "tolist") else answer
@@ -68,8 +80,6 @@ def _entries(answer: Any, n: int, notation: str | None) -> list[Entry]:
         return [Placement(1, GRID, Queens(n, [row.index("Q") for row in rows]))]
     text = answer if isinstance(answer, str) else _as_text(answer)
     require_few_values(text)
-    *tagged, after = re.split("(?i)</answer>", text)
-    text = re.split("(?i)<answer>", tagged[-1])[-1] if tagged else after
     return list(read_entries(io.StringIO(text, newline=None), _NAME, Wanted(frozenset([n]), notation)))
 
 

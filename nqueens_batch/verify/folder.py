@@ -48,7 +48,7 @@ class FolderCheck:
         if request.sizes:
             verdict.check_sizes(dict.fromkeys(summary), set(request.sizes), request.sizes)
         if not summary:
-            verdict.add(Finding("empty", "the run has finished no size", file=_SUMMARY))
+            verdict.add(Finding("empty", "no size is finished yet; repeat the run's command to resume", file=_SUMMARY))
         note_unpublished(verdict)
         if partial := [n for n, row in summary.items() if row["check"] == "partial"]:
             verdict.notes.append(f"not checked until the shards are merged: n = {format_sizes(partial)}")

@@ -175,3 +175,10 @@ def test_a_shard_passes_and_says_what_is_left_unchecked(tmp_path):
     verdict = verify_path(tmp_path / "shard-1-of-2", Request())
     assert verdict.ok
     assert verdict.notes == ["not checked until the shards are merged: n = 8"]
+
+
+def test_an_unfinished_shard_fails_and_says_how_to_go_on(tmp_path):
+    interrupt(10, tmp_path, shard="1/2")
+    (finding,) = verify_path(tmp_path / "shard-1-of-2", Request()).findings
+    assert finding.kind == "empty"
+    assert finding.message == "no size is finished yet; repeat the run's command to resume"
