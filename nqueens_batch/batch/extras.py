@@ -31,7 +31,7 @@ def add(
     if _lacks_classes(result, settings):
         record.add_classes(n, count_classes(n, result.counts[0], executor, progress))
     if _lacks_double_check(result, settings):
-        check = _double_check(result, recount(), settings.by_column, executor, progress)
+        check = _double_check(result, recount(), executor, progress)
         record.add_double_check(n, check)
         if check.verdict == "sampled":
             LOG.info(f"n = {n}: {check.detail}")
@@ -59,11 +59,12 @@ def _lacks_double_check(result: Result, settings: Settings) -> bool:
     return settings.double_check and result.double_check is None
 
 
-def _double_check(
-    result: Result, subtotals: Subtotals, by_column: bool, executor: Executor, progress: Progress
-) -> DoubleCheck:
+def _double_check(result: Result, subtotals: Subtotals, executor: Executor, progress: Progress) -> DoubleCheck:
     if not result.counts:  # a shard
         return check_units(subtotals, executor, progress)
     if others := set(result.counts) - {subtotals.total}:
         return DoubleCheck("failed", 1.0, f"the subtotals give {subtotals.total:,}, not the stored {min(others):,}")
-    return check_whole(subtotals, executor, progress, by_column=by_column)
+    columns = [column.solutions for column in subtotals.plan.by_column(list(subtotals))]
+    if columns and result.column_solutions not in ([], columns):
+        return DoubleCheck("failed", 1.0, "the subtotals do not give the stored counts by column")
+    return check_whole(subtotals, executor, progress, by_column=bool(columns))

@@ -180,6 +180,8 @@ class Job:
         if extras.are_due(self.record.result(n), self._settings):
             self._save()
             first = next(step for step in self._wanted if step.n == n)
+            held = (Step(n, one.kind) for one in self.record.result(n).ours)
+            checked = next(filter(Step.gives_columns, (first, *held)), first)  # a verdict covers the columns too
             executor = self._executor(self._wanted[-1].workers)
-            recount = partial(self._count, self._subtotals(first), executor)
+            recount = partial(self._count, self._subtotals(checked), executor)
             extras.add(self.record, n, self._settings, executor, self._progress, recount)

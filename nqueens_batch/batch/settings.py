@@ -56,10 +56,19 @@ class Settings:
     def shard_text(self) -> str | None:
         return str(self.shard) if self.shard else None
 
-    def lists(self, n: int) -> bool:
+    @property
+    def compares(self) -> bool:
+        """Whether it names several contenders."""
+        return len(self.method) > 1 or len(self.lanes) > 1 or bool(self.solvers)
+
+    @property
+    def can_list(self) -> bool:
         """Only where every contender can, since all must do the same work."""
-        can_list = all(any(plan.can_list for plan in plans_of(method)) for method in self.method)
-        return can_list and n <= self.list_up_to and not (self.count_only or self.shard or self.solvers)
+        all_can = all(any(plan.can_list for plan in plans_of(method)) for method in self.method)
+        return all_can and not (self.count_only or self.shard or self.solvers)
+
+    def lists(self, n: int) -> bool:
+        return self.can_list and n <= self.list_up_to
 
     def worker_counts(self) -> list[int | None]:
         """None stands for a cluster."""
@@ -140,7 +149,7 @@ def _check_shard_options(settings: Settings) -> None:
     refused = {
         "--repeat": settings.repeat > 1,
         "a list of --workers": len(settings.workers) > 1,
-        "several contenders": len(settings.method) > 1 or len(settings.lanes) > 1 or bool(settings.solvers),
+        "several contenders": settings.compares,
         "--fundamental": settings.fundamental,
     }
     if option := next(filter(refused.get, refused), None):

@@ -41,6 +41,9 @@ class Step:
         """A new one each time: a plan keeps tables, which no repeat may inherit."""
         return make_plan(Board(self.n), self.kind.method, by_column=self.kind.mode == "by-column")
 
+    def gives_columns(self) -> bool:
+        return self.plan().refusal(Board(self.n), by_column=True) is None
+
     def subtotals(self, folder: Path | None, shard: Shard | None = None) -> Subtotals:
         """What the folder holds of this count."""
         if folder is None or self.kind.mode == "listed":

@@ -93,6 +93,9 @@ def _not_held(wanted: list[Step], held: list[Measurement], settings: Settings) -
         return contender, None if any_workers else one.workers, one.repeat
 
     keys = set(map(key, held))
+    # A count by column gives the total too, but not a plain count's time, nor a shard that merges with plain ones.
+    if not (settings.workers or settings.repeat > 1 or settings.lanes or settings.compares or settings.shard):
+        keys |= {key(replace(one, mode="counted")) for one in held if one.mode == "by-column"}
     return [step for step in wanted if key(step) not in keys]
 
 

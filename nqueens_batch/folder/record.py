@@ -163,6 +163,9 @@ class Record:
         if not result.measurements:
             insort(self.results, result, key=lambda one: one.n)
         if not result.column_solutions:
+            check = result.double_check
+            if check and check.verdict != "failed" and self.invocations[invocation].settings.get("by_column"):
+                result.double_check = None  # it did not test these columns
             result.column_solutions = [column.solutions for column in columns]
             result.column_seconds = [round(column.seconds, DECIMALS) for column in columns]
         result.measurements.append(replace(measurement, invocation=invocation))

@@ -12,7 +12,9 @@ from folder_support import cells, contents, interrupt, table
 
 from nqueens_batch import NQueensError, ResourceError, load_run, run_batch
 from nqueens_batch.batch.merge import merge_shards
+from nqueens_batch.batch.steps import Step
 from nqueens_batch.cli.summary import summary_table
+from nqueens_batch.folder.record import Kind
 
 
 def test_the_folder_holds_the_contracts_files_and_columns(tmp_path):
@@ -168,3 +170,38 @@ def test_by_column_fills_columns_csv_and_is_resumed_and_sharded(tmp_path, method
     for folder in (tmp_path / "resumed", tmp_path / "merged"):
         assert load_run(folder).columns["solutions"].tolist() == half + half[::-1]
         assert cells(folder, "summary", "solutions", "check") == ["14200 ok"]
+
+
+@pytest.fixture
+def by_column(tmp_path):
+    for shard in ("1/2", "2/2"):
+        run_batch(11, tmp_path, shard=shard, method="colours", by_column=True)
+    merge_shards([tmp_path], tmp_path, "merge")
+    return tmp_path
+
+
+def test_a_count_by_column_serves_as_a_plain_one_but_not_as_its_time(by_column):
+    run_batch(11, by_column, method="colours", double_check=True, fundamental=True)
+    assert cells(by_column, "timings", "mode") == ["by-column"]
+    assert cells(by_column, "summary", "fundamental", "double_check") == ["341 full"]
+    run_batch(11, by_column, method="colours", workers=1)
+    assert cells(by_column, "timings", "mode") == ["by-column", "counted"]
+
+
+@pytest.mark.parametrize("options", [{"method": "colours"}, {"method": "colours", "workers": 1}, {"method": "rows"}])
+def test_any_double_check_finds_wrong_columns_with_the_right_sum(tmp_path, monkeypatch, options):
+    plan = type(Step(11, Kind("by-column", "colours")).plan())
+    right = plan.by_column
+    with monkeypatch.context() as patch:
+        patch.setattr(plan, "by_column", lambda *given: sorted(right(*given), key=lambda column: column.solutions))
+        run_batch(11, tmp_path, method="colours", by_column=True)
+    summary = run_batch(11, tmp_path, count_only=True, double_check=True, **options)
+    assert summary["double_check"].tolist() == ["failed"]
+
+
+@pytest.mark.parametrize("method", ["rows", "colours"])
+def test_a_verdict_on_the_total_does_not_pass_to_later_columns(tmp_path, method):
+    run_batch(11, tmp_path, method="colours", double_check=True)
+    options = {"method": method, "by_column": True, "count_only": True}
+    assert "double_check" not in run_batch(11, tmp_path, **options)
+    assert run_batch(11, tmp_path, double_check=True, **options)["double_check"].tolist() == ["full"]
