@@ -40,4 +40,7 @@ def _cause(n: int, call: Measurement) -> str:
         cause = printable(" ".join([*before[-1:], last_line]))
     else:
         cause = f"for {n}, it {known.judge(n, [call.solutions]).fault}"
-    return f"{cause}; once it is mended, time it under another name, or with --fresh"
+    return (
+        f"{cause}; once it is mended, time it under another name. --fresh keeps the name, but sets aside "
+        "every contender's times for those sizes, so give every --solver again"
+    )

@@ -79,8 +79,8 @@ def command(**given: Any) -> int:
             out = [] if settings.out else ["--out", str(writer.path)]
             say(f"finished work is kept; to go on, run:\n{_without_fresh(out)}")
         raise
-    status = show_summary(writer)
-    if settings.solvers or len(settings.method) > 1 or len(settings.lanes) > 1:
+    status = show_summary(writer, settings.can_list)
+    if settings.compares:
         LOG.info(f"to compare the contenders, run: {command_line(['report', str(writer.path)])}")
     return status
 

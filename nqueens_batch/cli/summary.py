@@ -14,7 +14,7 @@ from nqueens_batch.support.table import Table, digits, table_of
 from nqueens_batch.support.wording import duration
 
 
-def show_summary(writer: Writer) -> int:
+def show_summary(writer: Writer, can_list: bool = False) -> int:
     """Print the table, say what the folder holds, and give the exit status."""
     record, listed = writer.record, writer.listed()
     rows = rows_of(tables_of(record, listed)["summary"])
@@ -24,7 +24,7 @@ def show_summary(writer: Writer) -> int:
     if record.shard:
         LOG.info(f"this is shard {record.shard}; `merge` joins the shards and gives the totals")
     elif counted := [row["n"] for row in rows if row["n"] not in listed]:
-        LOG.info(f"only counted: n = {format_sizes(counted)} (see `run --list-up-to`)")
+        LOG.info(f"only counted: n = {format_sizes(counted)}" + (" (see `run --list-up-to`)" if can_list else ""))
     LOG.info(f"results are in {writer.path}")
     return 1 if any(faults(record)) else 0
 

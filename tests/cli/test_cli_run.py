@@ -153,3 +153,18 @@ def test_a_read_only_folder_gives_status_3_and_the_run_goes_on_once_mended(tmp_p
     )
     assert contents(tmp_path) == before
     assert run_batch(10, tmp_path, count_only=True)["solutions"].tolist() == [724]
+
+
+@pytest.mark.parametrize(
+    ("options", "helps"),
+    [("--list-up-to 5", True), ("--method rows,colours --list-up-to 8", False), ("--count-only", False)],
+)
+def test_list_up_to_is_advised_only_where_it_helps(tmp_path, options, helps):
+    said = cli("run", 6, *options.split(), "--out", tmp_path).stderr
+    assert ("only counted: n = 6" in said, "--list-up-to" in said) == (True, helps)
+
+
+def test_the_advice_for_a_wrong_solver_says_what_fresh_sets_aside(tmp_path):
+    said = cli("run", 6, "--solver", f'wrong="{sys.executable}" -c print(8) {{n}}', "--out", tmp_path).stderr
+    assert "sets aside every contender's times for those sizes, so give every --solver again" in said
+    assert "--list-up-to" not in said
