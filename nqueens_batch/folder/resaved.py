@@ -1,13 +1,14 @@
 """A run's tables, read by column name, also after a spreadsheet has saved them again."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import pandas as pd
 
 from nqueens_batch import known
 from nqueens_batch.errors import InputError, file_errors
-from nqueens_batch.folder.tables import CONTENTS, SCHEMAS, Cells, Content, Schema, make_table
+from nqueens_batch.folder.record import OURS, OUTSIDE, Status
+from nqueens_batch.folder.tables import OF_CONTENDERS, SCHEMAS, Cells, Content, Schema, make_table
 from nqueens_batch.formats import spreadsheet
 from nqueens_batch.formats.spreadsheet import Mark, RoundedCountError, Sheet
 from nqueens_batch.support.sizes import check_size, whole_number
@@ -22,11 +23,11 @@ _MISSING = {"", "-", "na", "n/a", "#n/a", "nan", "<na>", "null", "none"}
 
 def read_table(path: Path, name: str) -> pd.DataFrame:
     """Unknown columns stay as text."""
-    schema = SCHEMAS[name]
+    schema, contents = SCHEMAS[name], SCHEMAS[name].contents
     with file_errors("read", path):
-        sheet = spreadsheet.read_sheet(decode(path.read_bytes()), CONTENTS)
+        sheet = spreadsheet.read_sheet(decode(path.read_bytes()), contents)
     names = _column_names(sheet, schema, path)
-    numeric = [place for place, column in enumerate(names) if CONTENTS.get(column) in (Content.REAL, Content.COUNT)]
+    numeric = [place for place, column in enumerate(names) if contents.get(column) in (Content.REAL, Content.COUNT)]
     mark = spreadsheet.decimal_mark(row.cells[place] for row in sheet.rows for place in numeric)
     rows = {line: _row(names, cells, schema, mark, f"{path}, line {line}") for line, cells in sheet.rows}
     _refuse_repeats(rows, schema.key, path)
@@ -36,7 +37,11 @@ def read_table(path: Path, name: str) -> pd.DataFrame:
 
 
 def _column_names(sheet: Sheet, schema: Schema, path: Path) -> list[str]:
-    names = [name if (name := spreadsheet.column_name(cell)) in CONTENTS else cell for cell in sheet.header]
+    names = [name if (name := spreadsheet.column_name(cell)) in schema.contents else cell for cell in sheet.header]
+    if "solver" in schema.columns and not _tells_contenders(names, sheet):
+        names = [
+            f"your_{cell}" if name in OF_CONTENDERS else name for name, cell in zip(names, sheet.header, strict=True)
+        ]
     for name in schema.needed:
         if name not in names:
             header = ",".join(schema.columns)
@@ -47,13 +52,21 @@ def _column_names(sheet: Sheet, schema: Schema, path: Path) -> list[str]:
     return names
 
 
+def _tells_contenders(names: list[str], sheet: Sheet) -> bool:
+    """Whether the columns with these names are ours. To a table of release 1.0, a user may have added some."""
+    cells = {name: {row.cells[place].casefold() for row in sheet.rows} for place, name in enumerate(names)}
+    has_our_statuses = cells.get("status", set()) <= {*get_args(Status), *_MISSING}
+    is_ours = OURS in cells.get("solver", ()) and "backend" in cells and has_our_statuses
+    return is_ours or OUTSIDE.method in cells.get("method", ())
+
+
 def _row(names: list[str], cells: list[str], schema: Schema, mark: Mark | None, where: str) -> Cells:
     if len(cells) > len(names):
         raise InputError(f"{where}: {len(cells)} cells, but the header names {len(names)} columns")
-    row = {}
+    row, contents = {}, schema.contents
     for name, cell in zip(names, cells, strict=True):
         try:
-            value = _value(name, cell, mark)
+            value = _value(name, contents.get(name), cell, mark)
         except RoundedCountError:
             raise RoundedCountError(cell, f"{where}, column {name}: ") from None
         except InputError as error:
@@ -65,8 +78,8 @@ def _row(names: list[str], cells: list[str], schema: Schema, mark: Mark | None, 
     return row
 
 
-def _value(name: str, cell: str, mark: Mark | None) -> Any:
-    content, word = CONTENTS.get(name), cell.casefold().rstrip(".")
+def _value(name: str, content: Content | None, cell: str, mark: Mark | None) -> Any:
+    word = cell.casefold().rstrip(".")
     if content is None:
         return cell
     if content is Content.NAME:

@@ -35,16 +35,23 @@ class Content(Enum):
     TEXT = auto()
 
 
-CONTENTS = {
+_CONTENTS = {
     **dict.fromkeys(["n", "first_column", "workers", "repeat"], Content.NUMBER),
     **dict.fromkeys(["solutions", "fundamental"], Content.COUNT),
-    **dict.fromkeys(["seconds", "cpu_seconds", "search_seconds", "write_seconds", "peak_mb"], Content.REAL),
+    **dict.fromkeys(["seconds", "cpu_seconds", "search_seconds", "write_seconds"], Content.REAL),
     "solutions_per_second": Content.REAL,
     "resumed": Content.FLAG,
-    **dict.fromkeys(["mode", "method", "check", "double_check", "backend", "status"], Content.WORD),
-    "solver": Content.NAME,
+    **dict.fromkeys(["mode", "method", "check", "double_check"], Content.WORD),
     "solutions_file": Content.TEXT,
 }
+OF_CONTENDERS = {
+    "solver": Content.NAME,
+    "backend": Content.WORD,
+    "solutions": Content.COUNT,
+    "peak_mb": Content.REAL,
+    "status": Content.WORD,
+}
+"""The columns that timings.csv of release 1.0 lacks."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +61,10 @@ class Schema:
     filled: list[str]  # never empty
     key: list[str]  # no two rows agree in these, and rows are read in their order
     optional: tuple[str, ...] = ()  # written only where some row has a value
+
+    @property
+    def contents(self) -> dict[str, Content]:
+        return _CONTENTS | {name: content for name, content in OF_CONTENDERS.items() if name in self.columns}
 
 
 _SERIES = ["mode", "method", "workers"]
@@ -78,7 +89,7 @@ SCHEMAS = {
         columns=[
             *("n", *_SERIES, "repeat", "seconds", "cpu_seconds"),
             *("search_seconds", "write_seconds", "resumed"),
-            *("solver", "backend", "solutions", "peak_mb", "status"),
+            *OF_CONTENDERS,
         ],
         needed=["n", *_SERIES, "seconds", "resumed"],
         filled=["n", *_SERIES, "seconds"],
@@ -120,8 +131,10 @@ def make_table(name: str, rows: Iterable[Mapping[str, Any]]) -> pd.DataFrame:
     schema, rows = SCHEMAS[name], list(rows)
     optional = [column for column in schema.optional if not all(pd.isna(row.get(column)) for row in rows)]
     added = [column for row in rows for column in row if column not in schema.optional]
-    columns = dict.fromkeys([*schema.columns, *optional, *added])
-    return pd.DataFrame({column: _series(column, [row.get(column) for row in rows]) for column in columns})
+    columns = {
+        name: schema.contents.get(name, Content.TEXT) for name in dict.fromkeys([*schema.columns, *optional, *added])
+    }
+    return pd.DataFrame({name: _series(columns[name], [row.get(name) for row in rows]) for name in columns})
 
 
 def rows_of(frame: pd.DataFrame) -> list[Cells]:
@@ -177,8 +190,7 @@ def _timing_row(n: int, one: Measurement) -> Cells:
     return {name: values[name] if name in values else getattr(one, name) for name in SCHEMAS["timings"].columns}
 
 
-def _series(column: str, values: list[Any]) -> "pd.Series[Any]":
-    content = CONTENTS.get(column, Content.TEXT)
+def _series(content: Content, values: list[Any]) -> "pd.Series[Any]":
     values = [_typed(value, content) for value in values]
     if content is Content.NUMBER:
         return pd.Series(values, dtype="Int64" if any(value is pd.NA for value in values) else "int64")

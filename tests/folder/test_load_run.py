@@ -1,5 +1,8 @@
+import shutil
+
 import pytest
 from made_up_runs import make_run, timed
+from support import ROOT
 
 import nqueens_batch as nq
 
@@ -54,3 +57,24 @@ def test_what_is_no_run_is_named(folder, path, message):
 def test_a_path_is_needed():
     with pytest.raises(nq.InputTypeError):
         nq.load_run(8)
+
+
+@pytest.mark.parametrize(
+    ("table", "added"),
+    [
+        *(("timings", {name: "See Notes"}) for name in ("solver", "backend", "solutions", "peak_mb", "Status")),
+        ("timings", {"status": "checked by me", "solver": "v1"}),
+        ("timings", {"status": "failed", "solver": "nqueens-batch"}),
+        ("timings", {"status": "checked", "solver": "nqueens-batch", "backend": "laptop"}),
+        ("summary", {"status": "Checked", "peak_mb": "lots", "Backend": "None"}),
+    ],
+)
+def test_columns_added_to_a_table_of_release_1_0_stay_the_users(tmp_path, table, added):
+    folder = shutil.copytree(ROOT / "tests/fixtures/finished", tmp_path / "run")
+    before, path = getattr(nq.load_run(folder), table), folder / f"{table}.csv"
+    header, *rows = path.read_text().splitlines()
+    path.write_text("\n".join([",".join([header, *added]), *(",".join([row, *added.values()]) for row in rows)]))
+    after = getattr(nq.load_run(folder), table)
+    assert after[before.columns].equals(before)
+    prefix = "your_" if table == "timings" else ""
+    assert {name: after[prefix + name][0] for name in added} == added
