@@ -45,11 +45,15 @@ class Board:
         """The board in a text, in any format of a board file, or in a list of rows such as `[".Q..", ...]`."""
         from nqueens_batch.formats.boards import parse_board
 
-        return parse_board(text, "the board")
+        return parse_board(text, "the text" if isinstance(text, str) else "the board")
 
     def grid(self) -> list[str]:
-        """The rows from the top: Q is a given queen, X a blocked square and . an empty one."""
-        marks = dict.fromkeys(self.blocked, "X") | dict.fromkeys(self.queens, "Q")
+        """The rows from the top: Q is a given queen, X a blocked square and . an empty one.
+
+        A queen on a blocked square has no mark. Her whole row is drawn as blocked, which leaves no solution either.
+        """
+        closed = [(row, column) for row, _ in set(self.queens) & set(self.blocked) for column in range(self.n)]
+        marks = dict.fromkeys(self.queens, "Q") | dict.fromkeys([*self.blocked, *closed], "X")
         return ["".join(marks.get((row, column), ".") for column in range(self.n)) for row in range(self.n)]
 
     @property

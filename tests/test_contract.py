@@ -43,6 +43,7 @@ def test_public_names():
         "write_report": "path against=() baseline=None",
         "Board.parse": "text",
         "Board.grid": "self",
+        "Board.attacking_pairs": "self",
     }.items(),
 )
 def test_parameters(name, parameters):
@@ -108,6 +109,7 @@ def test_printed_columns(arguments, start):
 
 
 def test_attributes_and_keys():
+    assert list(nq.Board(4, queens=[(0, 0), (1, 2), (3, 3)]).attacking_pairs()) == [((0, 0), (3, 3))]
     assert list(nq.count_by(4, "depth"))[:2] == ["depth", "nodes"]
     assert list(nq.count_by(4, "first_column"))[:2] == ["first_column", "solutions"]
     assert list(nq.estimate(4, seed=0))[:4] == ["n", "estimate", "standard_error", "core_hours"]

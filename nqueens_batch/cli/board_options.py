@@ -30,7 +30,7 @@ def board_options(command: Command) -> Command:
             "--board",
             "board_file",
             metavar="FILE",
-            help="A board as a grid, FEN, CSPLib .param or JSON; - is standard input.",
+            help="A board as a grid, FEN, CSPLib .param, ASP facts, MiniZinc .dzn or JSON; - is standard input.",
         ),
         _squares_option("--queens", "Given queens, such as b4,d5. a1 is at the bottom left."),
         _squares_option("--blocked", "Squares where no queen may stand, such as a1,c3."),

@@ -61,6 +61,14 @@ def test_a_board_from_text_or_rows_and_back():
     for source, error in [(8, TypeError), ([], ValueError), (rows[1:], ValueError), ([object()], ValueError)]:
         with pytest.raises(error, match="the board"):
             nq.Board.parse(source)
+    with pytest.raises(nq.InputError, match="the text holds no board"):
+        nq.Board.parse("")
+
+
+@pytest.mark.parametrize(("n", "square"), [(4, (0, 1)), (4, (3, 2)), (1, (0, 0))])
+def test_the_grid_of_a_queen_on_a_blocked_square_has_no_solution_either(n, square):
+    rows = nq.Board(n, queens=[square], blocked=[square]).grid()
+    assert nq.count(nq.Board.parse(rows)) == nq.count(nq.Board.parse("\n".join(rows))) == 0
 
 
 @pytest.mark.parametrize("glyph", "\u265b\u2655")
