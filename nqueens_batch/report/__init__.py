@@ -20,19 +20,19 @@ from nqueens_batch.support.sizes import format_sizes
 from nqueens_batch.support.table import printable
 
 Folder = str | os.PathLike[str]
+Others = Folder | Iterable[Folder] | None
 
 
-def write_report(path: Folder, against: Folder | Iterable[Folder] = (), baseline: str | None = None) -> Path:
+def write_report(path: Folder, against: Others = (), baseline: str | None = None) -> Path:
     """Write report.html, its plots and comparison.csv into a run's folder, and give the page's path."""
     return save_report(build_report(path, against, baseline))
 
 
-def build_report(path: Folder, against: Folder | Iterable[Folder] = (), baseline: str | None = None) -> Report:
+def build_report(path: Folder, against: Others = (), baseline: str | None = None) -> Report:
     if not isinstance(baseline, str | None):
         raise InputTypeError(f"baseline must be the name of a contender, not {baseline!r}")
     run, begun = _load(path)
-    paths = against if isinstance(against, Iterable) and not isinstance(against, str) else [against]
-    others = [load_run(other) for other in paths]
+    others = [load_run(other) for other in _folders(against)]
     summary, timings = checks.checked_summary(run), timings_of(run)
     samples = collect(timings)
     wrong = {row["contender"] for row in timings if went_wrong(row) and row["status"] != "timeout"}
@@ -80,6 +80,15 @@ def save_report(report: Report) -> Path:
     )
     named = {f"{name}.{kind}": content for name, kinds in drawn.items() for kind, content in kinds.items()}
     return files.save(report.folder, f"{page}\n".encode(), named, report.comparison)
+
+
+def _folders(against: Others) -> list[Folder]:
+    if against is None:
+        return []
+    paths = list(against) if isinstance(against, Iterable) and not isinstance(against, str) else [against]
+    if not all(isinstance(path, str | os.PathLike) for path in paths):
+        raise InputTypeError(f"against must be the path of a run's folder, or a list of them, not {against!r}")
+    return paths
 
 
 def _load(path: Folder) -> tuple[Run, list[Begun]]:

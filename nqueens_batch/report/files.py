@@ -23,22 +23,29 @@ _LABEL = b"written by nqueens-batch report, sha256 "
 _SEAL = re.compile(_LABEL + rb"([0-9a-f]{64})")
 _LISTING = re.compile(rb"<!-- plots: ([a-z0-9. -]*) -->")
 _NOTED = re.compile(rb"<!-- comparison.csv: ([0-9a-f]{64}) -->")
+# A user's file may have had one of these names before a report needed it.
+_OPTIONAL = re.compile(r"comparison\.csv|(ratios|comparison-.+)\.(svg|png)")
 _PNG_END = 12  # bytes in the chunk that must come last
 
 
 def save(folder: Path, page: bytes, plots: Mapping[str, bytes], comparison: bytes) -> Path:
-    """Write them all, and give the page's path. If a foreign file is in the way, write none."""
-    listing = b"<!-- plots: %s -->\n" % " ".join(plots).encode()
-    noted = b"<!-- comparison.csv: %s -->\n" % checksum(comparison).encode()
+    """Write them, and give the page's path. If a foreign file is in the way of a needed one, write none."""
+    page += b"<!-- plots: %s -->\n" % " ".join(plots).encode()
     contents = {folder / PLOTS / name: plot for name, plot in plots.items()}
-    contents |= {folder / COMPARISON: comparison, folder / PAGE: page + listing + noted}
+    contents |= {folder / COMPARISON: comparison, folder / PAGE: page}
     with file_errors("write", folder / PAGE):
         if (folder / PLOTS).is_symlink() or (folder / PLOTS).is_file():
             raise _in_the_way(folder / PLOTS)
         old_page = (folder / PAGE).read_bytes() if (folder / PAGE).is_file() else b""
         owners = {path: _owner(path, content, old_page) for path, content in contents.items()}
-        if foreign := [path for path in contents if owners[path] is Owner.FOREIGN]:
-            raise _in_the_way(foreign[0])
+        foreign = [path for path in contents if owners[path] is Owner.FOREIGN]
+        if needed := [path for path in foreign if not _OPTIONAL.fullmatch(path.name)]:
+            raise _in_the_way(needed[0])
+        for path in foreign:
+            LOG.warning("%s is left as it is, since `report` did not make it; move it to get the report's", path)
+            del contents[path]
+        if folder / COMPARISON in contents:
+            contents[folder / PAGE] += b"<!-- comparison.csv: %s -->\n" % checksum(comparison).encode()
         # A user's copy of a plot is sealed too, but is not listed.
         listed = {folder / PLOTS / name for name in b" ".join(_LISTING.findall(old_page)).decode().split()}
         for path, content in contents.items():

@@ -13,7 +13,7 @@ from made_up_runs import make_run, read_page, table, timed
 from matplotlib.image import imread
 from support import cli, posix_only
 
-from nqueens_batch import InputFileError, load_run, run_batch
+from nqueens_batch import InputFileError, InputTypeError, load_run, run_batch
 from nqueens_batch.cli.report import command
 from nqueens_batch.report import build_report, write_report
 from nqueens_batch.report.positions import find_positions
@@ -265,7 +265,7 @@ def test_a_solution_file_outside_the_folder_is_not_read(listed, caplog, path):
     assert "outside the run's folder" in caplog.text
 
 
-@pytest.mark.parametrize("name", ["report.html", "plots/time.png", "plots", "comparison.csv"])
+@pytest.mark.parametrize("name", ["report.html", "plots/time.png", "plots"])
 @pytest.mark.usefixtures("no_plots")
 def test_a_file_of_the_user_is_never_overwritten(small, name):
     (small / name).parent.mkdir(exist_ok=True)
@@ -274,6 +274,26 @@ def test_a_file_of_the_user_is_never_overwritten(small, name):
     with pytest.raises(InputFileError, match="move or rename it"):
         write(small)
     assert files_of(small) == before
+
+
+@pytest.mark.usefixtures("no_plots")
+@pytest.mark.parametrize("name", ["comparison.csv", "plots/ratios.png", "plots/comparison-times.svg"])
+def test_a_file_of_the_user_under_a_name_that_release_1_0_left_free_stops_nothing(tmp_path, caplog, name):
+    folder = make_run(tmp_path, [row for n in (11, 12) for row in timed(n, [1]) + timed(n, [2], method="colours")])
+    (folder / "plots").mkdir()
+    (folder / name).write_text("machine,time")
+    for _ in range(2):
+        assert write_report(folder, against=folder).exists()
+        assert (folder / name).read_text() == "machine,time"
+    assert caplog.text.count(f"{folder / name} is left as it is") == 2
+    assert not list(folder.rglob("*.edited-*"))
+
+
+def test_against_is_none_or_folders(small):
+    assert "comparison" not in [section.name for section in build_report(small, against=None).sections]
+    for wrong in (8, [None]):
+        with pytest.raises(InputTypeError, match="against must be"):
+            build_report(small, against=wrong)
 
 
 @pytest.mark.usefixtures("no_plots")
