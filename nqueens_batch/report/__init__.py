@@ -15,7 +15,7 @@ from nqueens_batch.folder.unfinished import Begun, find_unfinished
 from nqueens_batch.report import checks, comparison, comparison_sections, files, run_sections, time_sections
 from nqueens_batch.report.content import ALARMS, LONG_TABLE, Report
 from nqueens_batch.report.drawing import render
-from nqueens_batch.report.samples import collect, timings_of, went_wrong
+from nqueens_batch.report.series import collect, timings_of, went_wrong
 from nqueens_batch.support.sizes import format_sizes
 from nqueens_batch.support.table import printable
 

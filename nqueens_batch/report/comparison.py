@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property, cmp_to_key
 
 from nqueens_batch.errors import InputError
-from nqueens_batch.report.samples import Sample, grouped
+from nqueens_batch.report.series import Sample, grouped
 
 # Separate runs of one command differ by more than the repeats within either show: the clock rate, the other
 # load and the memory layout change between them. No ratio within these factors counts as a difference.

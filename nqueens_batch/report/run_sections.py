@@ -11,7 +11,7 @@ from nqueens_batch.report import board_plots
 from nqueens_batch.report.content import Plot, Section, remarks, table, time_cell
 from nqueens_batch.report.drawing import AMBER, BLUE
 from nqueens_batch.report.positions import find_positions
-from nqueens_batch.report.samples import grouped
+from nqueens_batch.report.series import grouped
 from nqueens_batch.support.sizes import format_sizes
 from nqueens_batch.support.table import digits, printable
 

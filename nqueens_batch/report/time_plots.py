@@ -14,7 +14,7 @@ from matplotlib.ticker import LogLocator, MaxNLocator, PercentFormatter
 from nqueens_batch.report import trends
 from nqueens_batch.report.comparison import Comparison
 from nqueens_batch.report.drawing import AMBER, BLUE, COLOURS, GREY, PALE
-from nqueens_batch.report.samples import Sample, grouped, series_in
+from nqueens_batch.report.series import Sample, grouped, series_in
 from nqueens_batch.support.wording import duration, plural
 
 _MARKERS = "oDs^vPX*<>h"

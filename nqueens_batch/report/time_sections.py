@@ -6,7 +6,7 @@ from functools import partial
 from nqueens_batch.folder.tables import PANDAS_UP_TO, Cells
 from nqueens_batch.report import time_plots
 from nqueens_batch.report.content import Plot, Section, percent, remarks, table, time_cell
-from nqueens_batch.report.samples import Sample, grouped
+from nqueens_batch.report.series import Sample, grouped
 from nqueens_batch.report.trends import Trend, efficiency, looking_ahead, scalings, speed_up, trends_of
 from nqueens_batch.support.sizes import format_sizes
 from nqueens_batch.support.table import Table, digits

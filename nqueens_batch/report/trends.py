@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from nqueens_batch.known import expected_solutions
-from nqueens_batch.report.samples import Sample, grouped, series_in
+from nqueens_batch.report.series import Sample, grouped, series_in
 from nqueens_batch.support.sizes import MAX_SIZE
 
 _LEAST_GROWTH = 2  # no search grows by less: something else has changed, such as the writer of a listing

@@ -8,7 +8,7 @@ from nqueens_batch.folder.reader import Run
 from nqueens_batch.folder.tables import make_table
 from nqueens_batch.report import checks
 from nqueens_batch.report.comparison import DRIFT, NO_DIFFERENCE, Comparison, across_runs
-from nqueens_batch.report.samples import Sample, collect, timings_of
+from nqueens_batch.report.series import Sample, collect, timings_of
 from nqueens_batch.report.trends import efficiency, looking_ahead, scalings, speed_up, trends_of
 
 
