@@ -234,6 +234,34 @@ def test_a_malformed_board_does_not_end_the_check(tmp_path, content, line):
     assert verdict.sizes[0].found == 2
 
 
+TITLES = ["Solution 1", "Solution 1/2", "#1", "4 queens", "4-Queens Problem", "4x4 board", "n = 4", "END"]
+ORNAMENTS = ["--- {} ---", "==={}===", "*** {} ***", "<<< {} >>>", "+--- {} ---+", "* * * {} * * *", "=== {}", "{}..."]
+BANNERS = [ornament.format(title) for ornament in ORNAMENTS for title in TITLES]
+BANNERS += ["---- 1 ----", "==1==", "-=-=-", "= = =", "* * *", "++++++", "//////", "All solutions for N-Queens"]
+
+
+@pytest.mark.parametrize("write", [grids(), lines], ids=["grids", "columns"])
+def test_a_banner_is_no_board(tmp_path, write):
+    first, second = (write([board]) for board in naive.solutions(4))
+    for banner in BANNERS:
+        for text in (f"{banner}\n{first}{banner}\n{second}", f"{first}{second}{banner}\n"):
+            assert check(tmp_path, text, complete=True, sizes=[4]).ok, text
+        assert nq.check_answer(f"{banner}\n{first}", 4).ok, banner
+
+
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        *(f"*** {board} ***" for board in ("0 1 2 3", "Solution 3: 0 1 2 3", "Solution: 0123", "a1 b2 c3 d4")),
+        *(f"{row}\n" * 4 for row in ("Row 0: Q...", "Row 0: 1...", "Row 0: *...", "Row 0: X . . .", "...Q top row")),
+        *(f"{row}\n" * 4 for row in ("- row 0: - - X -", "- row 0: - * - -", "Row 0: \u265b___", "Row 0: QQ..")),
+        "--1--\n" * 5,
+    ],
+)
+def test_ornaments_hide_no_board(tmp_path, wrong):
+    assert not check(tmp_path, f"{wrong}\n\n1 3 0 2\n").ok
+
+
 def test_touching_grids_of_mixed_sizes(tmp_path):
     boards = [board for n in (1, 4, 6, 5) for board in naive.solutions(n)]
     assert check(tmp_path, grids()(boards), complete=True, sizes=[1, 4, 5, 6]).ok

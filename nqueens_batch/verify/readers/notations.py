@@ -143,7 +143,7 @@ NOTATIONS = (FEN, FLAT, GRID, SAT, DIGITS, PAIRS, COLUMNS, ATOMS, DICTIONARY, SQ
 def read_among_words(text: str, wanted: Wanted, after_digits: bool) -> tuple[str, Notation, Reading] | None:
     """The text's label, its notation and what it says. Raises NotationError for a notation's broken rules."""
     require_few_values(text)
-    read = _read_cached if len(text) < GLANCE else _read
+    read, text = (_read_cached, words.without_ornaments(text)) if len(text) < GLANCE else (_read, text)
     if found := read(text, wanted):
         return "", *found
     for label, rest in words.framings(text):

@@ -163,7 +163,9 @@ def _is_title(scheme: _Scheme) -> bool:
     """Words with single spaces between are a header only if one names the size, or all name other things."""
     names = list(map(column_name, scheme.headings))
     is_header = _SIZE_HEADING.search(names[scheme.size]) or all(map(_OTHER_HEADING.search, names))
-    return scheme.separator == _NARROW and not is_header
+    is_banner = not any(map(str.isalnum, scheme.headings[0] + scheme.headings[-1]))
+    is_prose = not {"the", "for", "of", "with", "using", "to", "on"}.isdisjoint(names)
+    return scheme.separator == _NARROW and (is_banner or is_prose or not is_header)
 
 
 def _scheme(headings: list[str], separator: str) -> _Scheme:

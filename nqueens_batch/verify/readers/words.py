@@ -8,7 +8,7 @@ from itertools import groupby, islice
 
 from nqueens_batch.support.text import SPREADSHEET_ERROR, quoted
 from nqueens_batch.verify.readers.entries import LEAST_SOLVABLE, Malformed
-from nqueens_batch.verify.readers.limits import LONGEST_WORDS
+from nqueens_batch.verify.readers.limits import GLANCE, LONGEST_WORDS
 from nqueens_batch.verify.readers.sentences import SOLUTION, any_of, sentence
 
 _LONGEST_LABEL = 300
@@ -18,7 +18,8 @@ _FRAME = r"\u2500-\u257f"  # the characters that draw boxes
 
 RULE = any_of(
     rf"(?=[-+=|:\s{_FRAME}]++$)(?!\s*+(?:\+-+|-+\+)\s*$).*?(?:--|==|-\+|[{_FRAME}]).*+",  # `+--+--+`; `+---` is a row
-    r"[\s|+]*+([*#~_])\1{2,}+[\s|+]*+|\s*+\|(?:-\|){2,}+\s*+|[\s,;|]*+",  # `*****`, `|-|-|`, or an empty line
+    r"[\s|+]*+([*#~_:<>/\\^!%@\u2022])\1{2,}+[\s|+]*+|\s*+\|(?:-\|){2,}+\s*+",  # `*****`, `|-|-|`
+    r"\s*+(?:\+{3,}+|\* \* \*|([-*<][=~>]|[=~][-* ])\2++[-*=~<]?)\s*+|[\s,;|]*+",  # `-=-=-`, or an empty line
 )
 _WORDLESS = re.compile(r"\s*+[#%$]\s*+|\s*+[-=|][-=| ]*+")  # `  #`, `-=--`
 ELISION = re.compile(r"[\[(]?(?:\.{1,3}|\. \. \.|[:\u2026\u22ee])(?:\s++\.{2,3})*+[\])]?,?")  # `...`, `[...]`, `:`
@@ -55,6 +56,35 @@ _PIECE_OF_A_BOARD = any_of(
 )
 # `b4`, `0: 1`, `(0,`, `row 0`
 _LIKE_A_SQUARE = any_of(r"\b[a-z][0-9]{1,2}\b|[0-9]\W?\s?[=:]\s?[0-9]|\([0-9]+,|\b(?:row|col|column)\W{0,3}[0-9]")
+_MARK = rf"[-=*~_+.:!<>/|@^\u2013\u2014\u2022\u2605{_FRAME}]"
+_MARKS = rf"((?:{_MARK}(?: ?{_MARK})*+)?+)"
+_BANNER = re.compile(rf"{_MARKS}( *+)([\w#(\[].*?)( *+){_MARKS}")
+_ORNAMENT = re.compile(r"[<>]?(?:(.)\1++|(..)\2++.?)?[<>]?")  # `===`, `-=-=-`, `-->`; but `--*-` is a row
+_TITLE_NUMBER = re.compile(r"[#(\[]?[0-9]{1,3}[)\]]?")
+_TITLE_WORD = any_of(r"(?![qxo]{3})[^\W\d_]{3}|\b(?:no\.|n ?=) ?[0-9]|\b([0-9]++) ?[x\u00d7] ?\1\b")
+# Neither end could be a queen whose row the ornament completes, as in `Row 2: .Q..` or `Row 0: 1...`.
+_WORDS_AT_BOTH_ENDS = any_of(
+    r"(?![qxo]+\b)(?=\w\w|\w[-= ]|[#(\[]).*(?:[^\W\d]{2}\.?|[=/]| #|[0-9]x)(?<![qxo]{2})(?: ?[0-9]++|(?<=\w))[:)\]]?"
+)
+
+
+@lru_cache(maxsize=1024)  # the rows of grids repeat
+def without_ornaments(text: str) -> str:
+    """The title in a banner such as `--- Solution 1 ---`, or else all of the text. `-- 1 --` gives `#1`."""
+    is_framed = text[:1] == text[-1:] in ("+", "|", "/")
+    banner = _BANNER.fullmatch(text[1:-1] if is_framed else text)
+    if not banner or not (banner[1] or banner[5]):
+        return text
+    left, left_gap, title, right_gap, right = banner.groups()
+    may_be_squares = (left and not left_gap) or (right and not right_gap) or " " in left + right
+    if _TITLE_NUMBER.fullmatch(title):  # `--1--` is a row, but `==1==` and `--#1--` are none
+        is_title = not (may_be_squares and title.isdecimal()) or (left == right and left[0] not in "-._*+")
+        title = "#" + title.strip("#()[]")
+    else:
+        is_apart = not (may_be_squares or len(right) == 1) or _WORDS_AT_BOTH_ENDS.fullmatch(title)
+        is_title = bool(is_apart and _TITLE_WORD.search(title)) and not may_hold_board(title)
+    are_ornaments = left == right[::-1] or (_ORNAMENT.fullmatch(left) and _ORNAMENT.fullmatch(right))
+    return title if is_title and are_ornaments else text
 
 
 def unread(line: int, text: str) -> Malformed:
@@ -71,6 +101,8 @@ def unknown_drawings(lines: list[str]) -> Iterator[int]:
 
 def are_plain(text: str) -> bool:
     """Whether the text is words that hide no board, or only such numbers as a date, a time or `4x4`."""
+    if len(text) < GLANCE and without_ornaments(text) != text:
+        return True
     if len(text) > LONGEST_WORDS or may_hold_board(sentence(text).rest.strip()):
         return False
     rest = _HARMLESS_NUMBER.sub("", text)
