@@ -23,7 +23,7 @@ def check_counts(audit: Audit, tables: CountTables | None, verdict: Verdict) -> 
     request, verdict.kind = audit.request, "counts"
     what = "fundamental counts" if request.fundamental else "counts"
     columns = " and ".join(f"column {quoted(name) if name else 2}" for name in tables.headings) if tables else ""
-    verdict.read_as = f"a table of {what}, in {columns}" if tables else f"{what} in sentences"
+    verdict.read_as = f"a table of {what}{columns and ', in '}{columns}" if tables else f"{what} in sentences"
     verdict.findings = [replace(finding, board=None) for finding in verdict.findings]  # no line stood for a board
     counts = _totals(sorted(audit.counts, key=lambda count: count.line), request, verdict)
     _report_unread(audit.unread_counts, counts, verdict)

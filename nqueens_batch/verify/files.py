@@ -21,12 +21,12 @@ _TELLING_LINES, _TELLING_WIDTH = 200, 1000  # this much of a file shows whether 
 
 def check_file(path: str | PathLike[str], request: Request, verdict: Verdict) -> Audit:
     name, sizes = verdict.path, request.sizes or ()
+    only_size = sizes[0] if len(sizes) == 1 else None
     with open_text(path, name) as (file, start):
-        tables = _tables(file, start, request.notation, name)
+        tables = _tables(file, start, request.notation, only_size, name)
         if tables:  # what they leave over is read like any file
             file = io.StringIO("\n".join(tables.rest))
         entries = chain(tables.entries if tables else [], read_entries(file, name, request.wanted))
-        only_size = sizes[0] if len(sizes) == 1 else None
         audit = audit_of(with_sentences(entries, only_size, bool(tables)), request, verdict)
     sentences_will_do = audit.counts and not (request.complete or request.has_board)
     if not audit.boards and (tables or sentences_will_do):
@@ -39,7 +39,7 @@ def check_file(path: str | PathLike[str], request: Request, verdict: Verdict) ->
     return audit
 
 
-def _tables(file: TextIO, start: str, notation: str | None, name: str) -> CountTables | None:
+def _tables(file: TextIO, start: str, notation: str | None, n: int | None, name: str) -> CountTables | None:
     head = "\n".join(line[:_TELLING_WIDTH] for line in start.split("\n")[:_TELLING_LINES])
     is_table = notation == COUNTS if notation else CountTables(head).explains_text()
     if not is_table:
@@ -47,4 +47,4 @@ def _tables(file: TextIO, start: str, notation: str | None, name: str) -> CountT
     text = file.read(_LARGEST_TABLE + 1)
     if len(text) > _LARGEST_TABLE:
         raise InputError(f"{name} is larger than {byte_size(_LARGEST_TABLE)}, the limit for a table")
-    return CountTables(text)
+    return CountTables(text, n)

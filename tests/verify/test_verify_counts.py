@@ -71,6 +71,23 @@ def test_counts_by_first_column_are_checked_one_by_one(tmp_path):
     assert faults(check(tmp_path, table(18, [total, *[0] * 17]))) == [("count", 19)]
 
 
+@pytest.mark.parametrize("base", ["0", "1"])
+def test_what_count_by_column_prints_reads_back(tmp_path, base):
+    text = cli("count", "8", "--by-column", "--base", base).stdout
+    for request in ({}, {"sizes": [8]}, {"notation": "counts"}):
+        verdict = check(tmp_path, text, **request)
+        assert (verdict.ok, [(size.n, size.found) for size in verdict.sizes]) == (True, [(8, 92)])
+    assert check(tmp_path, text + f"first_column,solutions\n{base},1\n", sizes=[1, 8]).ok
+    assert not check(tmp_path, text, sizes=[9]).ok
+    assert not check(tmp_path, text.replace(",16", ",15", 1)).ok
+    for sizes in (None, [8]):
+        assert not check(tmp_path, "\n".join(text.splitlines()[:-1]), sizes=sizes).ok
+
+
+def test_a_table_without_counts_names_no_column(tmp_path):
+    assert check(tmp_path, "nothing here\n", notation="counts").read_as == "a table of counts"
+
+
 def test_fundamental_counts_are_exact(tmp_path):
     assert check(tmp_path, "27 29363495934315694\n", fundamental=True).ok
     assert not check(tmp_path, "27 29363495934315696\n", fundamental=True).ok

@@ -4,6 +4,7 @@ A header, or else a first row, sets the scheme by which the lines below are read
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -41,7 +42,7 @@ class _Scheme(NamedTuple):
     size: int
     counts: dict[int, bool]  # by place: whether the column is headed as fundamental
     is_named: bool = False  # whether a heading says that these are counts
-    first_column: int | None = None
+    first_column: int | None = None  # in the place of `size`, where no column gives n
     is_guess: bool = False  # beside a table that names its counts, this one is of something else
 
     def cells(self, line: str) -> list[str]:
@@ -49,9 +50,12 @@ class _Scheme(NamedTuple):
 
 
 class CountTables:
-    """The counts of all the tables in a text. `rest` is the text without them, but for any boards in their cells."""
+    """The counts of all the tables in a text. `rest` is the text without them, but for any boards in their cells.
 
-    def __init__(self, text: str) -> None:
+    Counts by first column that do not name their size are of n, or else of as many columns as the table has rows.
+    """
+
+    def __init__(self, text: str, n: int | None = None) -> None:
         text = _RECORD.sub(lambda record: record[0].replace("\n", " ") + "\n" * record[0].count("\n"), tidied(text))
         self.rest = text.split("\n")
         self.entries: list[Count | Malformed] = []
@@ -59,11 +63,12 @@ class CountTables:
         rows = list(self._rows())
         self._is_named = any(scheme.is_named for _, _, scheme in rows)
         mark = decimal_mark(cell for _, cells, _ in rows for cell in cells)
+        heights = Counter(id(scheme) for _, _, scheme in rows)
         for line, cells, scheme in rows:
             boards = [cell for cell in cells if _LIKE_A_BOARD.search(cell) and not _NUMBER_CELL.fullmatch(cell)]
             self.rest[line - 1] = "<br>".join(filter(words.may_hold_board, boards))
             if scheme.counts and not (scheme.is_guess and self._is_named):
-                self._take_counts(line, cells, scheme, mark)
+                self._take_counts(line, cells, scheme, mark, n or heights[id(scheme)])
 
     def explains_text(self) -> bool:
         """Unless a heading says so, two numbers on a line may be a queen's row and column, or a broken board."""
@@ -103,7 +108,7 @@ class CountTables:
             elif is_apart and re.match(r"\| *+[A-MR-W][+#]*+ *+\|", line):
                 self.rest[number - 1] = ""  # in another table, `| C | 12 |` is no board
 
-    def _take_counts(self, line: int, cells: list[str], scheme: _Scheme, mark: Mark | None) -> None:
+    def _take_counts(self, line: int, cells: list[str], scheme: _Scheme, mark: Mark | None, n: int) -> None:
         """Beside the counts, a `result` may be another count, or a status such as `ok`, 0 or 1. Each cell decides."""
         results = [place for place, heading in enumerate(scheme.headings) if heading.lower() in ("result", "results")]
         counts = scheme.counts | {place: False for place in results if re.fullmatch("[2-9]|[0-9]{2,}", cells[place])}
@@ -111,7 +116,8 @@ class CountTables:
         try:
             if len(cells) > (width := len(scheme.headings)):
                 raise InputError(f"{len(cells)} cells, where the table has {width}; quote a count that has commas")
-            n = parse_count(_number_in(cells[scheme.size], _SIZE_CELL))
+            if scheme.size != scheme.first_column:
+                n = parse_count(_number_in(cells[scheme.size], _SIZE_CELL))
             first = None if scheme.first_column is None else parse_count(cells[scheme.first_column], hint=mark)
             filled = [place for place in counts if cells[place]]
             if not filled:
@@ -176,9 +182,11 @@ def _scheme(headings: list[str], separator: str) -> _Scheme:
     others = [place for place in free if place not in counts]
     sizes = [place for place in others if _SIZE_HEADING.search(names[place])]
     size = min(sizes, key=lambda place: len(names[place])) if sizes else min(others, default=0)
+    first = next((place for place, name in names.items() if _FIRST_COLUMN_HEADING.match(name)), None)
     if counts and others:
-        first = next((place for place, name in names.items() if _FIRST_COLUMN_HEADING.match(name)), None)
         return _Scheme(separator, headings, size, counts, is_named=True, first_column=first)
+    if counts and first is not None and not names[first].startswith("col"):  # `solution_id,row,col` holds boards
+        return _Scheme(separator, headings, first, counts, is_named=True, first_column=first)
     after = [place for place in others if place > size] if sizes or len(others) == len(names) == 2 else []
     return _Scheme(separator, headings, size, dict.fromkeys(after[:1], False), is_guess=not sizes or len(after) > 1)
 
