@@ -1,6 +1,5 @@
 """The `verify` command."""
 
-import logging
 import sys
 from collections import Counter
 from functools import partial
@@ -12,13 +11,12 @@ from nqueens_batch.cli import options
 from nqueens_batch.cli.board_options import board_options, chosen_board
 from nqueens_batch.cli.terminal import say
 from nqueens_batch.errors import InputError, NQueensError
+from nqueens_batch.support.progress import LOG
 from nqueens_batch.support.sizes import parse_sizes
 from nqueens_batch.support.wording import plural
 
 if TYPE_CHECKING:
     from nqueens_batch.verify import Request
-
-_LOG = logging.getLogger("nqueens_batch")
 
 
 @click.command("verify")
@@ -29,8 +27,7 @@ _LOG = logging.getLogger("nqueens_batch")
 @click.option("--fundamental", is_flag=True, help="Expect one solution of each symmetry class.")
 @click.option(
     "--base",
-    type=click.IntRange(0, 1),
-    metavar="0|1",
+    type=click.Choice([0, 1]),
     help="The number of the first row and column.  [default: as the file shows]",
 )
 @click.option("--notation", metavar="NAME", help="Read only this notation, such as columns, pairs, grid or counts.")
@@ -90,7 +87,7 @@ def _check(path: str, request: "Request", as_json: bool) -> int:
         say(f"nqueens-batch: {error}")
         verdict, status, lines = Verdict(path, error=str(error)), error.exit_status, []
     for line in [json.dumps(verdict.to_json())] if as_json else lines:
-        click.echo(_printable(line))
+        click.echo(_encodable(line))
     return status
 
 
@@ -105,13 +102,13 @@ def _grade(path: str, request: "Request") -> int:
     for line, grade in grade_each(path, request):
         if not oks:
             writer.writerow(["line", "ok", "kind", "message"])
-        writer.writerow([line, grade.ok, grade.kind, as_text_cell(_printable(grade.message))])
+        writer.writerow([line, grade.ok, grade.kind, as_text_cell(_encodable(grade.message))])
         oks[grade.ok] += 1
     sys.stdout.flush()
-    _LOG.info("%s of %s right", f"{oks[True]:,}", plural(oks.total(), "answer"))
+    LOG.info("%s of %s right", f"{oks[True]:,}", plural(oks.total(), "answer"))
     return int(False in oks)
 
 
-def _printable(text: str) -> str:
+def _encodable(text: str) -> str:
     encoding = sys.stdout.encoding or "utf-8"
     return text.encode(encoding, "backslashreplace").decode(encoding)

@@ -8,21 +8,29 @@ from typing import Any, SupportsIndex
 from nqueens_batch.board import Board
 from nqueens_batch.errors import InputError
 from nqueens_batch.support.sizes import check_size
-from nqueens_batch.verify.audit import judge
+from nqueens_batch.verify.audit import grade_placement
 from nqueens_batch.verify.completeness import Completeness
 from nqueens_batch.verify.ledger import Ledger
 from nqueens_batch.verify.readers import read_entries
 from nqueens_batch.verify.readers.entries import Entry, Malformed, Placement, Queens, Wanted
 from nqueens_batch.verify.readers.limits import MAX_QUEENS, require_few, require_few_values
 from nqueens_batch.verify.readers.notations import COLUMNS, GRID
+from nqueens_batch.verify.readers.sentences import any_of
 from nqueens_batch.verify.replies import answer_in
 from nqueens_batch.verify.solutions import guess_base
 from nqueens_batch.verify.verdict import Grade, Request, SizeSummary
 
 _NAME = "the answer"
-_DENIAL = re.compile(
-    r"\W*(?:final answer\W+)?(?:there (?:is|are) )?(?:no solutions?|unsat(?:isfiable)?|impossible)\W*", re.I
+_DENIAL = any_of(
+    r"\b(?:no|not (?:have )?an?y?) (?:(?:valid|possible|feasible|legal|such) )?(?:solution|placement|arrangement)s?\b",
+    r"\b(?:unsat(?:isfiable)?|impossible|unsolvable|infeasible|not (?:possible|solvable))\b",
+    r"\bcannot be (?:solved|completed)\b",
 )
+_AROUND_A_DENIAL = any_of(  # any other word may turn its sense, as in `not impossible`
+    r"\b(?:final|answer|there|it|is|are|was|has|does|exists?|found|possible|for|to|on|with|this|the|an?|given|board)\b",
+    r"\b(?:puzzle|problem|position|configuration|n|queens?|solve|complete)\b|[^\w?]",
+)
+_ADVICE_ON_OPTIONS = re.compile(r"; [^;]* with --(?:notation|base) [^;]*$")
 
 
 def check_answer(answer: Any, board: Board | SupportsIndex | str | list[Any]) -> Grade:
@@ -31,7 +39,9 @@ def check_answer(answer: Any, board: Board | SupportsIndex | str | list[Any]) ->
     `board` is a Board, a size, or a puzzle as text or a list of rows. A wrong or unreadable answer raises no error.
     """
     board = Board.parse(board) if isinstance(board, str | list | tuple) else board
-    return grade(answer, board if isinstance(board, Board) else check_size(board, MAX_QUEENS))
+    answer = answer.decode("utf-8-sig", "replace") if isinstance(answer, bytes | bytearray) else answer
+    result = grade(answer, board if isinstance(board, Board) else check_size(board, MAX_QUEENS))
+    return Grade(result.kind, _ADVICE_ON_OPTIONS.sub("", result.message))
 
 
 def grade(answer: Any, asked: Board | int, base: int | None = None, notation: str | None = None) -> Grade:
@@ -49,17 +59,24 @@ def grade(answer: Any, asked: Board | int, base: int | None = None, notation: st
     placements[:-1] = [placement for placement in placements[:-1] if not _is_echo(placement.queens, board)]
     for placement in placements:
         size = placement.queens.n
-        result = judge(placement.from_zero(base), base, board if size == n else None, bool(notation))
+        result = grade_placement(placement.from_zero(base), base, board if size == n else None, bool(notation))
         if size != n and result.kind != "malformed" and not placement.is_aside:
             return Grade("size", f"the answer has n = {size}, but the board has n = {n}")
         if not result.ok:
             return result
     if any(not placement.is_aside for placement in placements):
         return Grade()
-    is_denial = isinstance(answer, str) and _DENIAL.fullmatch(answer)
-    if is_denial and Completeness(Request(board=board)).is_short(SizeSummary(n, 0), Ledger(n, False)) is False:
-        return Grade()
-    return Grade("empty", "the answer holds no board")
+    if not (isinstance(answer, str) and _is_denial(answer, n)):
+        return Grade("empty", "the answer holds no board")
+    is_solvable = Completeness(Request(board=board)).is_short(SizeSummary(n, 0), Ledger(n, False))
+    truth = "the board has one" if is_solvable else "the search for one gave up"
+    return Grade() if is_solvable is False else Grade("empty", f"the answer says there is no solution, but {truth}")
+
+
+def _is_denial(text: str, n: int) -> bool:
+    """Whether the text says that this board has no solution, and nothing else."""
+    rest, denials = _DENIAL.subn(" ", text)
+    return bool(denials) and not _AROUND_A_DENIAL.sub("", re.sub(rf"\b{n}(?: ?[x\u00d7] ?{n})?\b", " ", rest))
 
 
 def _is_echo(queens: Queens, board: Board | None) -> bool:

@@ -17,7 +17,7 @@ from nqueens_batch.verify.verdict import MOST_SHOWN, Finding, Grade, Request, Ve
 _MOST_UNREAD_COUNTS = 4096
 
 
-def judge(placement: Placement, base: int, board: Board | None, is_notation_named: bool) -> Grade:
+def grade_placement(placement: Placement, base: int, board: Board | None, is_notation_named: bool) -> Grade:
     """The grade of a placement that counts from 0, in the words of a file that counts from `base`.
 
     Text that only may be a board is never invalid. As a solution it does no harm, whatever was meant.
@@ -87,7 +87,7 @@ class Audit:
 
     def _take_placement(self, placement: Placement) -> None:
         line, notation, (n, columns, rows, _), is_aside = placement
-        grade = judge(placement, self.base, self._board_of.get(n), bool(self.request.notation))
+        grade = grade_placement(placement, self.base, self._board_of.get(n), bool(self.request.notation))
         if grade.kind == "malformed":
             self.take(Malformed(line, grade.message))
             return

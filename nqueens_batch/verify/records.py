@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain, islice
@@ -16,15 +17,19 @@ from nqueens_batch.support.source import open_text, source_name
 from nqueens_batch.support.text import DELIMITERS, quoted, tidied
 from nqueens_batch.verify.answers import grade
 from nqueens_batch.verify.readers.limits import LONGEST_LINE, MAX_QUEENS
-from nqueens_batch.verify.verdict import Grade, Request
+from nqueens_batch.verify.verdict import COUNTS, Grade, Request
 
 _Records = Iterator[tuple[int, dict[str, Any] | str]]  # the line of each, and its fields or why they cannot be read
 _END = "\uffff"  # a line after the last; an open quote swallows it
 _EXPECTED = "a record has an answer, and a puzzle or n"
+_ONE_TO_A_LINE = 'write one object to a line, as `jq -c` and pandas\' to_json(orient="records", lines=True) do'
+_GOES_ON = re.compile(r'\s*+\{(?:(?:.*[\[{])?\s*?\n|.*+\n\s*+["}])')  # the line ends in a bracket, or a key is below
 
 
 def grade_each(path: str | PathLike[str], request: Request) -> Iterator[tuple[int, Grade]]:
     """The line on which each record begins, and its grade. A broken record fails, and the others go on."""
+    if request.notation == COUNTS:
+        raise InputError(f"--each grades boards, so it does not go with --notation {COUNTS}")
     name, line = source_name(path), 0
     with open_text(path, name) as (file, start):
         for line, record in _records(_lines(file, name), tidied(start), name):
@@ -42,12 +47,14 @@ def _lines(file: TextIO, name: str) -> Iterator[str]:
 
 def _records(lines: Iterator[str], start: str, name: str) -> _Records:
     """Titles above the first object or the header are passed over."""
-    for above, line in enumerate(start.split("\n")):
-        if line.lstrip().startswith("["):
-            break
+    head = start.split("\n")
+    for above, line in enumerate(head):
+        if re.match(r"\s*+\[\s*+(?:[\[{]|$)", line):
+            raise InputError(f"{name} is a list, not JSON Lines; {_ONE_TO_A_LINE}; {_EXPECTED}")
         if line.lstrip().startswith("{") or line.rstrip().endswith("}"):
-            objects = islice(enumerate(lines, 1), above, None)
-            return ((number, _object(text)) for number, text in objects if text.strip() and text.lstrip()[0] != "#")
+            if _GOES_ON.match("\n".join(head[above : above + 2])) and isinstance(_object(line), str):
+                raise InputError(f"{name}, line {above + 1}: the object spans several lines; {_ONE_TO_A_LINE}")
+            return _objects(islice(enumerate(lines, 1), above, None), name)
         for delimiter in DELIMITERS:
             names = list(map(column_name, split_line(line, delimiter)))
             if "answer" in names and {"puzzle", "n"} & set(names):
@@ -55,6 +62,23 @@ def _records(lines: Iterator[str], start: str, name: str) -> _Records:
                     raise InputError(f"{name}, line {above + 1}: answer, puzzle or n heads two columns; rename one")
                 return _rows(islice(lines, above + 1, None), above + 1, delimiter, names, name)
     raise InputError(f"{name} is neither JSON Lines nor CSV with a header; {_EXPECTED}")
+
+
+def _objects(lines: Iterator[tuple[int, str]], name: str) -> _Records:
+    records = ((number, _object(text)) for number, text in lines if text.strip() and text.lstrip()[0] != "#")
+    first = list(islice(records, 2))
+    if len(first) == 1 and isinstance(first[0][1], dict) and _is_table(first[0][1]):
+        raise InputError(f"{name} holds all its records in one object; {_ONE_TO_A_LINE}")
+    return chain(first, records)
+
+
+def _is_table(fields: dict[str, Any]) -> bool:
+    """Whether the answers lie deeper in the object, or its fields are whole columns: `{"n": {"0": 4, "1": 5}, ...}`."""
+    if "answer" not in fields:
+        return any('"answer"' in json.dumps(value).lower() for value in fields.values())
+    puzzle, answer = fields.get("puzzle"), fields["answer"]
+    have_one_index = isinstance(puzzle, dict) and isinstance(answer, dict) and puzzle.keys() == answer.keys()
+    return isinstance(fields.get("n"), dict | list) or (have_one_index and "n" not in fields["puzzle"])
 
 
 def _object(text: str) -> dict[str, Any] | str:

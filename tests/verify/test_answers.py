@@ -7,6 +7,7 @@ from itertools import product
 
 import naive
 import numpy as np
+import pandas as pd
 import pytest
 from support import cli, public_data
 from verifying import check, picture, save
@@ -15,6 +16,7 @@ import nqueens_batch as nq
 from nqueens_batch.verify import Request
 from nqueens_batch.verify.answers import check_answer
 from nqueens_batch.verify.records import grade_each
+from nqueens_batch.verify.verdict import Grade
 
 RIGHT, PUZZLE = [1, 3, 0, 2], [".Q..", "....", "....", "...."]
 
@@ -61,6 +63,14 @@ def test_every_form_of_answer(write):
         ("2 solutions", 4, "empty"),
         ("No solution.", 4, "empty"),
         ("No solution.", 3, None),
+        ("There is no solution for n = 3.", 3, None),
+        ("There is no solution for n = 2.", 3, "empty"),
+        ("It is not impossible.", 3, "empty"),
+        ("No other solution exists.", 3, "empty"),
+        ("No solution?", 3, "empty"),
+        (b"1 3 0 2", 4, None),
+        (bytearray(b"0 1 2 3"), 4, "invalid"),
+        (b"\xff\x00", 4, "malformed"),
         ("1 3 x 2", 4, "malformed"),
         ("[" * 100, 4, "malformed"),
         (object(), 4, "malformed"),
@@ -81,6 +91,32 @@ def test_odd_answers(answer, n, kind):
 def test_an_answer_is_judged_as_a_file_is(tmp_path, text, kind):
     board = nq.Board.parse(PUZZLE)
     assert (check_answer(text, board).kind, check(tmp_path, text, board=board).findings[0].kind) == (kind, kind)
+
+
+@pytest.mark.parametrize(
+    "denial",
+    [
+        "No solution exists.",
+        "There is no solution for this board.",
+        "no valid solution",
+        "UNSAT",
+        "Answer: the puzzle is unsolvable",
+        "This 4x4 board has no solutions.",
+        "The board does not have a solution.",
+        "It cannot be completed.",
+        "<think>0 2</think>**Final answer:** No valid placement is possible.",
+    ],
+)
+def test_a_denial_is_right_only_where_there_is_no_solution(denial):
+    assert check_answer(denial, nq.Board(4, queens=[(0, 0)])).ok
+    assert check_answer(denial, PUZZLE) == Grade("empty", "the answer says there is no solution, but the board has one")
+
+
+@pytest.mark.parametrize("answer", [[9, 9, 9, 9], [9] * 5, "9 9 9 9", "1 3 0 2\n3 1 4 2"])
+def test_a_python_caller_is_told_of_no_option(answer):
+    grade = check_answer(answer, 4)
+    assert not grade.ok
+    assert "--" not in grade.message
 
 
 def test_a_broken_record_fails_alone(tmp_path):
@@ -110,6 +146,24 @@ def test_records_from_a_spreadsheet(tmp_path, delimiter, encoding):
 def test_a_file_without_records_is_refused(tmp_path, content):
     with pytest.raises(nq.InputError, match="a record has an answer"):
         kinds(tmp_path, content)
+
+
+@pytest.mark.parametrize("record", [{"n": 4, "answer": RIGHT}, {"puzzle": PUZZLE, "answer": "2413"}])
+def test_json_that_is_not_one_record_to_a_line_is_refused(tmp_path, record):
+    frame = pd.DataFrame([record, record])
+    texts = [frame.to_json(orient=orient) for orient in ("columns", "index", "split", "table", "records")]
+    texts += [json.dumps(record, indent=2), json.dumps(record).replace(", ", ",\n", 1), json.dumps({"all": [record]})]
+    for text in texts:
+        with pytest.raises(nq.InputError, match='orient="records", lines=True'):
+            kinds(tmp_path, text)
+    assert kinds(tmp_path, frame.to_json(orient="records", lines=True)) == [(1, None), (2, None)]
+    assert kinds(tmp_path, json.dumps(record)) == [(1, None)]
+
+
+def test_counts_are_no_answers():
+    result = cli("verify", "--each", "-", "--notation", "counts", input="n,answer\n4,2413\n")
+    assert (result.returncode, result.stdout) == (2, "")
+    assert "does not go with --notation counts" in result.stderr
 
 
 def test_no_record_is_lost(tmp_path):
