@@ -16,7 +16,7 @@ from nqueens_batch.kernels.compile import kernel
 from nqueens_batch.kernels.simd import backends
 from nqueens_batch.kernels.simd.lanes import add_ones, load, splat, store
 from nqueens_batch.kernels.simd.pointers import pointer
-from nqueens_batch.methods.colours import solver
+from nqueens_batch.methods.colours import shelves, solver
 from nqueens_batch.methods.plan import Subtotal
 from nqueens_batch.methods.registry import make_plan
 
@@ -82,6 +82,15 @@ def test_shelves_made_for_one_table_and_narrow_windows_change_nothing(monkeypatc
         plan = make_plan(Board(n), "colours", by_column)
         total, columns = total_and_columns(plan, lambda unit, ways=ways: unit.solve_by(backends.chosen(), *ways))
         assert (total, columns) == (expected[0], expected[1] * by_column)
+
+
+@pytest.mark.parametrize(("n", "by_column"), [(11, False), (12, False), (10, True)])
+def test_shelves_made_in_parts_change_nothing(monkeypatch, n, by_column):
+    monkeypatch.setattr(shelves, "_PACKED_AT_ONCE", 50)
+    monkeypatch.setattr(shelves, "_SLICED_AT_ONCE", 50)
+    plan, expected = make_plan(Board(n), "colours", by_column), by_rows(Board(n))
+    found = total_and_columns(plan, lambda unit: unit.solve_by(backends.chosen(), DENSE, DENSE))
+    assert found == (expected[0], expected[1] * by_column)
 
 
 @kernel

@@ -2,6 +2,7 @@
 
 import pickle
 import random
+from concurrent.futures import ThreadPoolExecutor
 from itertools import islice, pairwise, product
 
 import colour_sum
@@ -123,9 +124,16 @@ def test_the_overflow_guard_judges_rows_and_not_whole_tables(monkeypatch):
         unit.solve()
 
 
-def test_a_full_stock_drops_the_shelves_used_longest_ago():
+def test_a_stock_keeps_a_shelf_until_every_thread_has_moved_on():
     stock, made = Stock(), []
-    large = shelves.NO_SHELF._replace(words=np.empty(2**24, np.uint32))
-    for key in (1, 2, 3, 4, 1, 5, 1, 2):
-        assert stock.get(key, lambda key=key: made.append(key) or large) is large
-    assert made == [1, 2, 3, 4, 5, 2]
+
+    def fetch(*names):
+        for split, side, key in names:
+            stock.get(split, side, key, lambda name=split + side + key: made.append(name) or shelves.NO_SHELF)
+
+    with ThreadPoolExecutor(1) as other:
+        other.submit(fetch, "Ac1").result()
+        fetch("Ac1", "Ad1", "Ac2", "Ad1", "Ac1", "Ac2", "Be1", "Ad1")
+        other.submit(fetch, "Be1").result()
+        fetch("Ac1")
+    assert made == ["Ac1", "Ad1", "Ac2", "Ac2", "Be1", "Ad1", "Be1", "Ac1"]

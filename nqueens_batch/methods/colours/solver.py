@@ -35,6 +35,7 @@ def solve_slices(lanes: Backend, split: Split, ways: tuple[int, int], span: rang
             colours = white.ready(box.outer, some, window), black.ready(box.outer, some, window)
             if not products.sum_products(lanes, *colours, split.symmetry, some, c_range, scratch, totals):
                 return None
+            del colours  # so that their shelves go before the next are made
     return [(high << 32) + low for high, low in totals.tolist()]
 
 
@@ -75,7 +76,8 @@ class _Colour:
             rows = self._split.outer_sets(outer)
             sets = self._sets(side, rows[0]) if self._split.a_is_outer else sets
         make = self._maker(side, all_wanted=wanted == len(sets) and side.is_outer)
-        return self._stock.get((self._lanes, make, side, int(rows[0])), lambda: make(self._lanes, side, rows, sets))
+        key = self._lanes, make, int(rows[0])
+        return self._stock.get(self._split, side, key, lambda: make(self._lanes, side, rows, sets))
 
     def _maker(self, side: Side, all_wanted: bool) -> Callable[[Backend, Side, Sets, Sets], Shelf]:
         if side is self.sides.d:

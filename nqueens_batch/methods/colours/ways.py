@@ -54,7 +54,7 @@ def row_set_bytes(sides: Sides, side: Side, way: int) -> float:
 def is_kept(split: Split, sides: Sides, side: Side, way: int) -> bool:
     """Whether a shelf is small enough to be made whole. Up to n = 22, a process stays under 400 MB."""
     row_sets = split.longest_walk if side.is_outer else len(side.row_sets)
-    return row_sets * row_set_bytes(sides, side, way) <= (80e6 if split.n <= 22 else 170e6)
+    return row_sets * row_set_bytes(sides, side, way) <= (56e6 if split.n <= 22 else 170e6)
 
 
 def _row_cost(split: Split, sides: Sides, way: int) -> float:
