@@ -151,10 +151,11 @@ def _common_steps(n: int, shards: list[list[_Copy]]) -> list[Step]:
 
 def _join(step: Step, shards: list[list[_Copy]]) -> _Joined:
     opened = [[(copy, copy.journal(step)) for copy in copies] for copies in shards]
-    plans = {journal.plan.name: copy.path for copy, journal in chain(*opened) if any(journal)}
+    begun = [(journal.plan.name, copy.shard.number) for copy, journal in chain(*opened) if any(journal)]
+    plans = {name: format_sizes({number for its, number in begun if its == name}) for name in sorted(dict(begun))}
     if len(plans) > 1:
-        found = " and ".join(f"{name} in {path}" for name, path in sorted(plans.items()))
-        remedy = "move the shards of one plan away, and run them again in the folder that holds the others"
+        found = " and ".join(f"{name} in shard {numbers}" for name, numbers in plans.items())
+        remedy = "first move all the shards of one plan away, then run them again in the folder that holds the others"
         raise InputError(f"the shards of n = {step.n} are of different plans, {found}; {remedy}")
     copies, journals = zip(*(_finished_copy(step, pairs) for pairs in opened), strict=True)
     whole = Subtotals(journals[0].plan)

@@ -5,12 +5,13 @@ import re
 import zlib
 from collections.abc import Iterable
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 
 from nqueens_batch.errors import InputError, ResourceError, file_errors
 from nqueens_batch.folder.record import SHARD_FOLDERS, Kind
 from nqueens_batch.methods.plan import WHOLE, Plan, Shard, Subtotal
-from nqueens_batch.methods.registry import PLANS, method_of, plan_named, plans_of
+from nqueens_batch.methods.registry import plans_of
 from nqueens_batch.solve.subtotals import Subtotals
 from nqueens_batch.support.atomic import make_folder, write_atomically
 
@@ -40,8 +41,7 @@ class Journal(Subtotals):
         with file_errors("read", path):
             lines = path.read_bytes().splitlines() if path.exists() else []
         header = _unsealed(lines[0]) if lines else None
-        named = header or _lost_header(lines, plan, shard) or _sibling_header(path, shard)
-        super().__init__(_plan_in(named, plan), shard)
+        super().__init__(_plan_of(lines, plan, shard) or _plan_of_siblings(path, plan, shard) or plan, shard)
         self.path = path
         self.damaged = 0
         """How many lines of the file could not be trusted."""
@@ -121,32 +121,25 @@ def _header_of(plan: Plan, shard: Shard) -> bytes:
     return _MAGIC + f" {_VERSION} n={plan.board.n} plan={plan.name} slices={plan.size} share={shard}".encode()
 
 
-def _lost_header(lines: list[bytes], usual: Plan, shard: Shard) -> bytes:
-    """The records' checksums still show which of the method's plans wrote them."""
-    for plan in plans_of(usual.method) if lines else []:
-        if not plan.refusal(usual.board, by_column=False):
-            header = _header_of(plan(usual.board), shard)
-            if any(_unsealed(line, zlib.crc32(header)) for line in lines):
-                return header
-    return b""
+def _plan_of(lines: list[bytes], usual: Plan, shard: Shard) -> Plan | None:
+    """Which of the plans for `usual`'s count wrote these lines. If the header is lost, the records' checksums tell."""
+    board, by_column = usual.board, usual.refusal(usual.board, by_column=False) is not None
+    others = (one for one in plans_of(usual.method) if one.name != usual.name and not one.refusal(board, by_column))
+    for plan in chain([usual], (one(board) for one in others)) if lines else []:
+        header = _header_of(plan, shard)
+        if any(_unsealed(line) == header or _unsealed(line, zlib.crc32(header)) for line in lines):
+            return plan
+    return None
 
 
-def _sibling_header(path: Path, shard: Shard) -> bytes:
+def _plan_of_siblings(path: Path, usual: Plan, shard: Shard) -> Plan | None:
     """Shards can be merged only if they share a plan, and an earlier release may have begun the others."""
     for sibling in [] if shard == WHOLE else path.parent.parent.parent.glob(f"{SHARD_FOLDERS}/journal/{path.name}"):
-        with suppress(OSError, ValueError), sibling.open("rb") as file:
-            if (header := _unsealed(file.readline().rstrip())) and count_in(header)[2].of == shard.of:
-                return header
-    return b""
-
-
-def _plan_in(header: bytes, usual: Plan) -> Plan:
-    try:
-        _, name, _ = count_in(header)
-    except ValueError:
-        return usual
-    is_another = name != usual.name and name in PLANS and method_of(name) == usual.method
-    return plan_named(name)(usual.board) if is_another else usual
+        with suppress(OSError, ValueError):
+            number, of = map(int, re.findall(r"[0-9]+", sibling.parent.parent.name))
+            if of == shard.of and (plan := _plan_of(sibling.read_bytes().splitlines(), usual, Shard(number, of))):
+                return plan
+    return None
 
 
 def _without_overlaps(ordered: list[Subtotal]) -> list[Subtotal]:

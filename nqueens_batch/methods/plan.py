@@ -143,6 +143,10 @@ class Plan(ABC):
     def warm_up(self) -> None:
         """Compile or load the kernels that the units need, so that no unit's time includes that."""
 
+    def cell_of(self, number: int, cells: int) -> int:
+        """In which of so many ranges a slice lies. A double-check samples these, so they should cost about the same."""
+        return number * cells // self.size
+
     def deal(self, index: int, hands: int, blocks_each: int = _BLOCKS_PER_SHARD) -> list[range]:
         """The spans of hand `index` (from 0). Blocks are dealt in turn, so hands cost about the same."""
         grains, blocks = self.size // self.grain, hands * blocks_each

@@ -80,9 +80,9 @@ def _by_another_method(plan: Plan, by_column: bool) -> Plan | None:
 
 
 def _sample(subtotals: Subtotals) -> list[Subtotal]:
-    """Subtotals drawn by a seed that depends only on the plan, in their own order."""
+    """Subtotals drawn by a seed that depends only on the plan and the shard, in their own order."""
     plan = subtotals.plan
-    draw = random.Random(f"{plan.name} {plan.board.n}")
+    draw = random.Random(f"{plan.name} {plan.board.n} {subtotals.shard}")
     budget, chosen = max(_LEAST_SAMPLE, _SAMPLED_FRACTION * subtotals.cost), []
     for subtotal in sorted(subtotals, key=lambda _: draw.random()):
         chosen.append(subtotal)

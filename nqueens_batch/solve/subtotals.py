@@ -1,7 +1,7 @@
 """What a count has found so far, and what it still lacks.
 
 part   what one of the shard's spans has in one section of the plan
-cell   one of `CELLS` equal ranges of the plan's slice numbers
+cell   one of `CELLS` ranges of the plan's slices
 
 Neighbours are joined only within a part and a cell. So the subtotals stay few however many units there are,
 and each stays short enough for a double-check to compute it again.
@@ -89,4 +89,4 @@ class Subtotals:
 
     def _place(self, number: int) -> tuple[int, int]:
         """A slice's part, from 1, and its cell."""
-        return bisect_right(self._starts, number), number * CELLS // self.plan.size
+        return bisect_right(self._starts, number), self.plan.cell_of(number, CELLS)

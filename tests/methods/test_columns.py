@@ -109,3 +109,12 @@ def test_journals_of_shards_add_up(tmp_path):
             whole.adopt([Journal(columns_plan(11), tmp_path / f"{shard.number}.log", shard)])
     columns = [column.solutions for column in whole.plan.by_column(list(whole))]
     assert columns == count_board(nq.Board(11), "rows", by_column=True).by_column
+
+
+@pytest.mark.parametrize("by_column", [False, True])
+def test_a_journal_of_the_other_kind_is_refused(tmp_path, by_column):
+    names = ["n09-colours-1.log", "n09-colours-by-column-1.log"]
+    nq.run_batch(9, tmp_path, method="colours", by_column=not by_column, workers=1)
+    journal = (tmp_path / "journal" / names[not by_column]).rename(tmp_path / "journal" / names[by_column])
+    with pytest.raises(nq.InputError, match="belongs to another count"):
+        Journal(make_plan(nq.Board(9), "colours", by_column), journal)

@@ -2,7 +2,7 @@
 
 import pickle
 import random
-from itertools import combinations, islice, pairwise, product
+from itertools import chain, combinations, islice, pairwise, product
 
 import colour_sum
 import pytest
@@ -20,7 +20,9 @@ from nqueens_batch.methods.colours import family_plan
 from nqueens_batch.methods.colours.families import FamilySplit
 from nqueens_batch.methods.colours.family_plan import FamilyPlan
 from nqueens_batch.methods.colours.plan import ColoursPlan
-from nqueens_batch.methods.plan import Subtotal
+from nqueens_batch.methods.plan import Shard, Subtotal
+from nqueens_batch.solve import double_check
+from nqueens_batch.solve.subtotals import Subtotals
 
 
 def plain_families(lines, members, mirrored):
@@ -185,12 +187,32 @@ def test_a_journal_of_the_first_plan_keeps_its_records_without_its_header(tmp_pa
     assert (again.plan.name, list(again), again.damaged) == ("colours/1", list(first), 1)
 
 
+def test_a_sibling_shows_its_plan_without_its_header(tmp_path):
+    first = Journal(ColoursPlan(nq.Board(25)), tmp_path / "shard-1-of-9/journal/n25.log", Shard(1, 9))
+    first.record([Subtotal(range(5), 7, 1.0, 1.0)])
+    first.save()
+    first.path.write_bytes(b"#" + first.path.read_bytes())
+    second = Journal(registry.make_plan(nq.Board(25)), tmp_path / "shard-2-of-9/journal/n25.log", Shard(2, 9))
+    assert second.plan.name == "colours/1"
+
+
+@pytest.mark.parametrize(("n", "shards"), [(25, 1), (27, 1), (29, 1), (27, 1000)])
+def test_sampled_double_checks_reach_every_split_by_families(n, shards):
+    plan, drawn = FamilyPlan(nq.Board(n)), []
+    for number in range(1, min(shards, 10) + 1):
+        subtotals = Subtotals(plan, Shard(number, shards))
+        spans = chain.from_iterable(plan.deal(hand, 100) for hand in range(100)) if shards == 1 else subtotals.parts
+        subtotals.record(Subtotal(span, 0, 0.0, 0.0) for span in spans)
+        drawn += [subtotal.span.start for subtotal in double_check._sample(subtotals)]
+    assert all(any(start in span for start in drawn) for _, span in by_families(plan))
+
+
 def test_shards_of_two_plans_are_refused_with_a_remedy_that_works(tmp_path, monkeypatch):
     old, new = tmp_path / "old", tmp_path / "new"
     nq.run_batch(15, old, method="colours", shard="1/2")
     monkeypatch.setattr(family_plan, "_SIZES", (15,))
     nq.run_batch(15, new, method="colours", shard="2/2")
-    with pytest.raises(nq.InputError, match=r"colours/1 in .*old.* and colours/2 in .*new.*run them again"):
+    with pytest.raises(nq.InputError, match=r"colours/1 in shard 1 and colours/2 in shard 2; .*run them again"):
         merge_shards([old, new], old, "merge")
     nq.run_batch(15, old, method="colours", shard="2/2")
     merge_shards([old], old, "merge")

@@ -44,7 +44,7 @@ from nqueens_batch.kernels.simd.wide import WIDE, count_ones, local_vectors, pic
 MOST_BOARDS = 4_000_000
 ROOM = 2 * MOST_BOARDS + 64
 _BITS = 32  # in a lane, and so the heads that are finished together
-_TWO_A_LINE = 2 * MAX_LINES
+_DIAGONALS_IN_A_ROW = 2 * MAX_LINES
 
 
 class Tables(NamedTuple):
@@ -107,7 +107,8 @@ def _multiply(wide: Backend, white: Words, black: Words, a_weights: Pointer, sum
 @routine
 def _find_heads(lanes: Backend, tables: Tables, c_rows: int, c_columns: int, levels: Levels) -> int:
     """Place the c side's queens and then the hub's, a row at a time. Say where the last level starts, or give -1."""
-    rows, columns, diagonals = local_integers(MAX_LINES), local_integers(MAX_LINES), local_integers(_TWO_A_LINE)
+    rows, columns = local_integers(MAX_LINES), local_integers(MAX_LINES)
+    diagonals = local_integers(_DIAGONALS_IN_A_ROW)
     boards, piles, here = pointer(levels.boards), pointer(levels.piles), 0
     boards[0] = boards[ROOM] = -1
     piles[0], piles[1] = 0, _pad(lanes, boards, 1, width(lanes))
@@ -118,7 +119,8 @@ def _find_heads(lanes: Backend, tables: Tables, c_rows: int, c_columns: int, lev
             for choice in range(choices):
                 up, down = _diagonals(squares, rows[depth], columns[choice])
                 diagonals[2 * choice], diagonals[2 * choice + 1] = 1 << up, 1 << down
-            source, here, taken, size = offset(boards, here), 2 * ROOM - here, (2 << depth) - 1, 0
+            source, here = offset(boards, here), 2 * ROOM - here  # the two levels start at 0 and at 2 * ROOM
+            taken, size = (2 << depth) - 1, 0
             while taken < 1 << choices:  # a set of places in `columns`
                 piles[2 * taken] = size
                 size = _add_pile(lanes, diagonals, source, piles, taken, offset(boards, here), size)
@@ -127,7 +129,7 @@ def _find_heads(lanes: Backend, tables: Tables, c_rows: int, c_columns: int, lev
                     return -1
                 piles[2 * taken + 1], taken = size, _next_set(taken)
         full = offset(piles, 2 * ((1 << choices) - 1))
-        piles[0], piles[1] = full[0], full[1]
+        piles[0], piles[1] = full[0], full[1]  # the c side's whole placements have taken none of the d side's columns
     return here
 
 
@@ -203,12 +205,12 @@ def _finish(wide: Backend, tables: Tables, free: int, heads: Pointer, piles: Poi
         for place in range(free):
             columns[place], unused = trailing_zeros(unused), unused ^ lowest_bit(unused)
         while first < stop:
-            for right in range(free):
-                up, down = _diagonals(squares, 0, columns[right])
+            for place in range(free):
+                up, down = _diagonals(squares, 0, columns[place])
                 by_row = load(wide, heads, first + up) & load(wide, heads, ROOM + first + down)
-                upper_right, lower_right = pick(by_row, upper), pick(by_row, lower)
-                store(in_upper, right * WIDE, upper_right)
-                store(in_lower, right * WIDE, lower_right)
+                open_in_upper, open_in_lower = pick(by_row, upper), pick(by_row, lower)
+                store(in_upper, place * WIDE, open_in_upper)
+                store(in_lower, place * WIDE, open_in_lower)
             for right in range(1, free):
                 upper_right, lower_right = load(wide, in_upper, right * WIDE), load(wide, in_lower, right * WIDE)
                 for left in range(right):

@@ -8,7 +8,7 @@ No sum can overflow unseen, on any board:
 - A dense table's cells are checked to be below 2**15, and a row has at most C(16, 8) = 12,870 of them.
 - A row of products is therefore below 2**64.
 - Each row's sum is split at 32 bits and weighed by at most 12, so a total holds 2**26 rows:
-  MAX_SLICES slices, of at most 64 rows each.
+  MAX_SLICES slices, of at most 256 rows each.
 """
 
 from typing import NamedTuple
@@ -24,7 +24,7 @@ from nqueens_batch.kernels.simd.backends import Backend
 from nqueens_batch.kernels.simd.lanes import add_products, first_lanes, load, splat, sum_of_products, where, width
 from nqueens_batch.kernels.simd.pointers import Pointer, offset, pointer
 
-MAX_SLICES = 1 << 20
+MAX_SLICES = 1 << 18
 _TWELFTHS = (12, 6, 4, 3)
 
 

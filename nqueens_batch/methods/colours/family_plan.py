@@ -101,6 +101,9 @@ class FamilyPlan(ColoursPlan):
     def units(self, span: range) -> Iterator[FamilyUnit]:
         return (FamilyUnit(**vars(unit)) for unit in super().units(span))
 
+    def cell_of(self, number: int, cells: int) -> int:
+        return int(self.cost(range(number)) / self.cost(self.whole) * cells)
+
     def deal(self, index: int, hands: int, blocks_each: int = _BLOCKS_PER_SPLIT) -> list[range]:
         """Each split is dealt by itself: those by families have few of the slices and most of the work."""
         blocks = hands * blocks_each
