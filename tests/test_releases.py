@@ -70,6 +70,22 @@ def test_a_shard_is_merged_with_a_new_one(copy_of):
     assert cells(folder, "timings", "method")[1:] == ["colours", "rows"] * 2
 
 
+@pytest.mark.parametrize(
+    ("name", "plan", "total"), [("large", "colours/1", 22_782_844_476), ("1.1/families", "colours/2", 24_806_788_200)]
+)
+def test_a_shard_of_a_large_count_is_finished_by_its_own_plan(copy_of, name, plan, total):
+    """The totals are those of uninterrupted runs, by the release that made each fixture."""
+    folder = copy_of(name)
+    [journal] = folder.glob("*/journal/*.log")
+    before = journal.read_text().splitlines()
+    run_batch(25, folder, shard="70000/100000", workers=1)
+    header, *records = journal.read_text().splitlines()
+    assert header == before[0]
+    assert f"plan={plan}" in header
+    assert {line.rsplit(" ", 2)[0] for line in before[1:]} < {line.rsplit(" ", 2)[0] for line in records}
+    assert sum(int(line.split()[2]) for line in records) == total
+
+
 def test_merging_again_changes_nothing(copy_of):
     folder = copy_of("merged")
     merge_shards([folder], folder, "merge")

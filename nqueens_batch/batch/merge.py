@@ -73,7 +73,10 @@ def merge_shards(sources: Sequence[Path], out: Path, command: str) -> Writer:
             settings = {"folders": " ".join(map(str, sources)), "out": str(out), "base": base}
             record.add_invocation(this_invocation(command, settings))
         for n in sizes:  # shards may be checked after a merge, too
-            record.add_double_check(n, _joint_check(n, shards))
+            check, merged = _joint_check(n, shards), {joined.step.kind for joined in counts if joined.step.n == n}
+            by_column = {one.kind for one in record.result(n).measurements if one.mode == "by-column"}
+            if check and (by_column <= merged or check.verdict == "failed"):  # else the columns were not checked
+                record.add_double_check(n, check)
         writer.save()
         for result in filter(extras.lacks_estimate, record.results):
             with open_executor() as executor:

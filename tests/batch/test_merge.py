@@ -155,3 +155,13 @@ def test_a_total_beyond_the_published_ones_is_held_against_an_estimate(tmp_path,
         merge(run_shards(tmp_path)) if is_sharded else run_batch(10, tmp_path, count_only=True)
         assert cells(tmp_path, "summary", "solutions", "check") == [f"{724 + 2 * error} {check}"]
     assert load_run(tmp_path).manifest.result(10).estimate[0] == pytest.approx(724, rel=0.05)
+
+
+def test_the_shards_check_does_not_vouch_for_columns_from_elsewhere(tmp_path):
+    for shard in ("1/2", "2/2"):
+        run_batch(9, tmp_path, method="colours", shard=shard, double_check=True)
+    merge_shards([tmp_path], tmp_path, "merge")
+    assert cells(tmp_path, "summary", "double_check") == ["full"]
+    run_batch(9, tmp_path, method="colours", by_column=True)
+    merge_shards([tmp_path], tmp_path, "merge")
+    assert cells(tmp_path, "summary", "double_check") == [""]
