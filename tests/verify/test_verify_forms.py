@@ -237,7 +237,17 @@ def test_a_malformed_board_does_not_end_the_check(tmp_path, content, line):
 TITLES = ["Solution 1", "Solution 1/2", "#1", "4 queens", "4-Queens Problem", "4x4 board", "n = 4", "END"]
 ORNAMENTS = ["--- {} ---", "==={}===", "*** {} ***", "<<< {} >>>", "+--- {} ---+", "* * * {} * * *", "=== {}", "{}..."]
 BANNERS = [ornament.format(title) for ornament in ORNAMENTS for title in TITLES]
-BANNERS += ["---- 1 ----", "==1==", "-=-=-", "= = =", "* * *", "++++++", "//////", "All solutions for N-Queens"]
+BANNERS += [
+    "---- 1 ----",
+    "==1==",
+    "+--- Solution 1: ---+",
+    "-=-=-",
+    "= = =",
+    "* * *",
+    "++++++",
+    "//////",
+    "All solutions for N-Queens",
+]
 
 
 @pytest.mark.parametrize("write", [grids(), lines], ids=["grids", "columns"])
@@ -255,6 +265,8 @@ def test_a_banner_is_no_board(tmp_path, write):
         *(f"*** {board} ***" for board in ("0 1 2 3", "Solution 3: 0 1 2 3", "Solution: 0123", "a1 b2 c3 d4")),
         *(f"{row}\n" * 4 for row in ("Row 0: Q...", "Row 0: 1...", "Row 0: *...", "Row 0: X . . .", "...Q top row")),
         *(f"{row}\n" * 4 for row in ("- row 0: - - X -", "- row 0: - * - -", "Row 0: \u265b___", "Row 0: QQ..")),
+        *(f"{row}\n" * 4 for row in ("top . . . *", "...1 first", ". . . 1 (top)", "..#. top", "rank 1...")),
+        "X . . . (row 0)\n" * 4,
         "--1--\n" * 5,
     ],
 )

@@ -53,18 +53,20 @@ _PIECE_OF_A_BOARD = any_of(
     rf"(?:{_VALUE_OR_BLOT}[^\w()]++(?:and )?){{3}}{_VALUE_OR_BLOT}",  # a run of values
     r"\((?:[0-9]+, ?\w{1,2}|\w, ?[0-9]+)\)|\brow\W{0,4}[0-9]+\W+col|\band [a-z][0-9]{1,2}\b",  # one queen's square
     r"(?:[._*#-] ?){2}Q\b|\bQ(?: ?[._*#-]){2}|[0-9]Q[0-9]?/|^(?=\w{0,9}q)[qbwoxe]{4,}$|\\queen",  # a drawing, or FEN
+    r"(?<!\S)(?!(\S) \1 \1 \1)(?:(?:[^\w\s]|[qxo_])(?: |$)){4}",  # a row of any marks: `X . . .`
 )
 # `b4`, `0: 1`, `(0,`, `row 0`
 _LIKE_A_SQUARE = any_of(r"\b[a-z][0-9]{1,2}\b|[0-9]\W?\s?[=:]\s?[0-9]|\([0-9]+,|\b(?:row|col|column)\W{0,3}[0-9]")
 _MARK = rf"[-=*~_+.:!<>/|@^\u2013\u2014\u2022\u2605{_FRAME}]"
 _MARKS = rf"((?:{_MARK}(?: ?{_MARK})*+)?+)"
-_BANNER = re.compile(rf"{_MARKS}( *+)([\w#(\[].*?)( *+){_MARKS}")
-_ORNAMENT = re.compile(r"[<>]?(?:(.)\1++|(..)\2++.?)?[<>]?")  # `===`, `-=-=-`, `-->`; but `--*-` is a row
+_BANNER = re.compile(rf"{_MARKS}( *+)((?:[\w(\[]|#[0-9]).*?(?::(?!:))?)( *+){_MARKS}")
+_ORNAMENT = re.compile(r"[<>]?(?:(.)\1++|((.).)\2++\3?)?[<>]?")  # `===`, `-=-=-`, `-->`; but `--*-` is a row
 _TITLE_NUMBER = re.compile(r"[#(\[]?[0-9]{1,3}[)\]]?")
 _TITLE_WORD = any_of(r"(?![qxo]{3})[^\W\d_]{3}|\b(?:no\.|n ?=) ?[0-9]|\b([0-9]++) ?[x\u00d7] ?\1\b")
 # Neither end could be a queen whose row the ornament completes, as in `Row 2: .Q..` or `Row 0: 1...`.
 _WORDS_AT_BOTH_ENDS = any_of(
-    r"(?![qxo]+\b)(?=\w\w|\w[-= ]|[#(\[]).*(?:[^\W\d]{2}\.?|[=/]| #|[0-9]x)(?<![qxo]{2})(?: ?[0-9]++|(?<=\w))[:)\]]?"
+    r"(?![qxo]+\b|.*\b(?:row|rank))(?=\w\w|[0-9][- ](?:queen|solu)|n[-= ]|[#(\[])"
+    r".*(?:[^\W\d]{2}\.?|[=/]| #|[0-9]x)(?<![qxo]{2})(?: ?[0-9]++|(?<=\w))[:)\]]?"
 )
 
 
