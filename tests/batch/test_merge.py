@@ -164,4 +164,4 @@ def test_the_shards_check_does_not_vouch_for_columns_from_elsewhere(tmp_path):
     assert cells(tmp_path, "summary", "double_check") == ["full"]
     run_batch(9, tmp_path, method="colours", by_column=True)
     merge_shards([tmp_path], tmp_path, "merge")
-    assert cells(tmp_path, "summary", "double_check") == [""]
+    assert load_run(tmp_path).manifest.result(9).double_check is None
