@@ -78,6 +78,7 @@ def test_what_count_by_column_prints_reads_back(tmp_path, base):
         verdict = check(tmp_path, text, **request)
         assert (verdict.ok, [(size.n, size.found) for size in verdict.sizes]) == (True, [(8, 92)])
     assert check(tmp_path, text + f"first_column,solutions\n{base},1\n", sizes=[1, 8]).ok
+    assert check(tmp_path, text.replace("\n", ",remark\n")).ok
     assert not check(tmp_path, text, sizes=[9]).ok
     assert not check(tmp_path, text.replace(",16", ",15", 1)).ok
     for sizes in (None, [8]):

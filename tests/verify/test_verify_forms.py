@@ -240,6 +240,8 @@ BANNERS = [ornament.format(title) for ornament in ORNAMENTS for title in TITLES]
 BANNERS += [
     "---- 1 ----",
     "==1==",
+    "| N = 4 |",
+    "### No. 1 ###",
     "+--- Solution 1: ---+",
     "-=-=-",
     "= = =",

@@ -183,10 +183,11 @@ def _scheme(headings: list[str], separator: str) -> _Scheme:
     sizes = [place for place in others if _SIZE_HEADING.search(names[place])]
     size = min(sizes, key=lambda place: len(names[place])) if sizes else min(others, default=0)
     first = next((place for place, name in names.items() if _FIRST_COLUMN_HEADING.match(name)), None)
+    lacks_size = not sizes and all(place > (first or 0) for place in others)  # later columns may hold remarks
+    if counts and lacks_size and first is not None and not names[first].startswith("col"):  # `id,row,col` has boards
+        return _Scheme(separator, headings, first, counts, is_named=True, first_column=first)
     if counts and others:
         return _Scheme(separator, headings, size, counts, is_named=True, first_column=first)
-    if counts and first is not None and not names[first].startswith("col"):  # `solution_id,row,col` holds boards
-        return _Scheme(separator, headings, first, counts, is_named=True, first_column=first)
     after = [place for place in others if place > size] if sizes or len(others) == len(names) == 2 else []
     return _Scheme(separator, headings, size, dict.fromkeys(after[:1], False), is_guess=not sizes or len(after) > 1)
 

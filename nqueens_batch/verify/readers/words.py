@@ -60,6 +60,7 @@ _LIKE_A_SQUARE = any_of(r"\b[a-z][0-9]{1,2}\b|[0-9]\W?\s?[=:]\s?[0-9]|\([0-9]+,|
 _MARK = rf"[-=*~_+.:!<>/|@^\u2013\u2014\u2022\u2605{_FRAME}]"
 _MARKS = rf"((?:{_MARK}(?: ?{_MARK})*+)?+)"
 _BANNER = re.compile(rf"{_MARKS}( *+)((?:[\w(\[]|#[0-9]).*?(?::(?!:))?)( *+){_MARKS}")
+_BOXED = re.compile(r"(\||#{2,}+) ++(n ?= ?[0-9]++|no\. ?[0-9]++) ++\1", re.I)  # too short to pass for words
 _ORNAMENT = re.compile(r"[<>]?(?:(.)\1++|((.).)\2++\3?)?[<>]?")  # `===`, `-=-=-`, `-->`; but `--*-` is a row
 _TITLE_NUMBER = re.compile(r"[#(\[]?[0-9]{1,3}[)\]]?")
 _TITLE_WORD = any_of(r"(?![qxo]{3})[^\W\d_]{3}|\b(?:no\.|n ?=) ?[0-9]|\b([0-9]++) ?[x\u00d7] ?\1\b")
@@ -73,6 +74,8 @@ _WORDS_AT_BOTH_ENDS = any_of(
 @lru_cache(maxsize=1024)  # the rows of grids repeat
 def without_ornaments(text: str) -> str:
     """The title in a banner such as `--- Solution 1 ---`, or else all of the text. `-- 1 --` gives `#1`."""
+    if boxed := _BOXED.fullmatch(text):
+        return boxed[2]
     is_framed = text[:1] == text[-1:] in ("+", "|", "/")
     banner = _BANNER.fullmatch(text[1:-1] if is_framed else text)
     if not banner or not (banner[1] or banner[5]):
