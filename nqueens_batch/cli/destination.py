@@ -2,6 +2,7 @@
 
 import errno
 import os
+import stat
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -21,6 +22,12 @@ def file_named(output: str) -> Path | None:
         if os.path.samestat(Path(output).stat(), os.fstat(sys.stdout.fileno())):
             return None
     return None if output == "-" else Path(output)
+
+
+def goes_to_a_file(output: str) -> bool:
+    with suppress(OSError):  # in a notebook, standard output has no descriptor
+        return file_named(output) is not None or stat.S_ISREG(os.fstat(sys.stdout.fileno()).st_mode)
+    return False
 
 
 @contextmanager

@@ -1,7 +1,5 @@
 """The `list` command."""
 
-import os
-import stat
 import sys
 from contextlib import closing
 from typing import Any
@@ -10,7 +8,7 @@ import click
 
 from nqueens_batch.cli import options
 from nqueens_batch.cli.board_options import board_options, chosen_board
-from nqueens_batch.cli.destination import destination, file_named
+from nqueens_batch.cli.destination import destination, goes_to_a_file
 from nqueens_batch.cli.terminal import TerminalProgress
 from nqueens_batch.formats.layouts import Layout
 from nqueens_batch.support.progress import LOG, SILENT
@@ -54,8 +52,7 @@ def command(
     layout = Layout(form, board.n, base)
     size = layout.size(listing.expected_length(board, limit, fundamental))
     # Unless it goes to a file, the list may reach the terminal, where a bar would garble it.
-    is_kept = file_named(output) or stat.S_ISREG(os.fstat(sys.stdout.fileno()).st_mode)
-    progress = SILENT if sys.stderr.isatty() and not is_kept else TerminalProgress()
+    progress = SILENT if sys.stderr.isatty() and not goes_to_a_file(output) else TerminalProgress()
     with (
         open_executor(workers, scheduler) as executor,
         closing(listing.list_solutions(board, executor, progress, layout, limit, fundamental)) as chunks,
