@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from nqueens_batch.board import Board, as_board, picture_of_row
 from nqueens_batch.errors import InputError, InputTypeError
-from nqueens_batch.methods.rows import symmetry
 from nqueens_batch.parallel import check_scheduler, check_workers, open_executor
+from nqueens_batch.rows import symmetry
 from nqueens_batch.solve import listing, sampling
 from nqueens_batch.solve.answer import count_board
 from nqueens_batch.solve.depths import count_by_depth

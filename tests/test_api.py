@@ -13,9 +13,9 @@ from support import public_table
 import nqueens_batch as nq
 from nqueens_batch import known
 from nqueens_batch.formats.layouts import Layout
-from nqueens_batch.methods.plan import Subtotal
-from nqueens_batch.methods.registry import make_plan
 from nqueens_batch.parallel import open_executor
+from nqueens_batch.plan import Subtotal
+from nqueens_batch.plans import make_plan
 from nqueens_batch.solve import counting, listing
 from nqueens_batch.solve.answer import count_board
 

@@ -5,7 +5,7 @@ from made_up_runs import make_run, timed
 from support import cli, public_table
 
 from nqueens_batch import Board, known, load_run
-from nqueens_batch.batch.faults import faults, warn_of_faults
+from nqueens_batch.run.faults import faults, warn_of_faults
 
 
 @pytest.mark.parametrize(

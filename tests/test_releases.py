@@ -12,7 +12,7 @@ from folder_support import cells, contents, table
 from support import ROOT, cli
 
 from nqueens_batch import Board, count_by, load_run, run_batch, write_report
-from nqueens_batch.batch.merge import merge_shards
+from nqueens_batch.run.merge import merge_shards
 
 FIXTURES = ROOT / "tests" / "fixtures"
 COMMANDS = {

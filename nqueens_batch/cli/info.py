@@ -10,7 +10,7 @@ from nqueens_batch.support import machine
 @options.quiet
 def command() -> None:
     """Show versions, the processor and the vector back end."""
-    from nqueens_batch.kernels.simd import backends
+    from nqueens_batch.simd import backends
 
     facts = machine.describe()
     lines = {

@@ -12,9 +12,9 @@ from nqueens_batch.cli.run import typed_command
 @options.quiet
 def command(folders: tuple[str, ...], out: str | None) -> int:
     """Join the shards that `run --shard` left in these folders."""
-    from nqueens_batch.batch.merge import merge_shards
-    from nqueens_batch.batch.settings import folder_named
     from nqueens_batch.cli.summary import show_summary
+    from nqueens_batch.run.merge import merge_shards
+    from nqueens_batch.run.settings import folder_named
 
     sources = [folder_named(folder) for folder in folders]
     return show_summary(merge_shards(sources, sources[0] if out is None else folder_named(out), typed_command()))

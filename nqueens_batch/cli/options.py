@@ -8,7 +8,7 @@ import click
 from nqueens_batch.cli.terminal import be_quiet
 from nqueens_batch.errors import InputError
 from nqueens_batch.formats.layouts import FORMATS
-from nqueens_batch.methods.registry import methods
+from nqueens_batch.plans import methods
 from nqueens_batch.support.sizes import MAX_SIZE, parse_sizes, point_to_sample
 
 

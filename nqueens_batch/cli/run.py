@@ -10,7 +10,7 @@ import click
 from nqueens_batch.cli import options
 from nqueens_batch.cli.terminal import TerminalProgress, say
 from nqueens_batch.errors import InputError, ResourceError
-from nqueens_batch.methods.registry import methods
+from nqueens_batch.plans import methods
 from nqueens_batch.support.progress import LOG
 from nqueens_batch.support.sizes import LIST_UP_TO
 from nqueens_batch.support.wording import command_line
@@ -64,10 +64,10 @@ def command(**given: Any) -> int:
     SIZES is 8, 4-12, 4..12, 4,6,10-12, or several of these. A folder that already holds a run is brought up
     to date: finished work stays, and an unfinished count goes on.
     """
-    from nqueens_batch.batch.job import Job
-    from nqueens_batch.batch.settings import check_settings
     from nqueens_batch.cli.summary import show_summary
-    from nqueens_batch.folder.writer import Writer
+    from nqueens_batch.run.job import Job
+    from nqueens_batch.run.settings import check_settings
+    from nqueens_batch.run.writer import Writer
 
     settings = check_settings(**given)
     writer = Writer(settings.folder or _DEFAULT_PARENT, is_parent=not settings.folder)

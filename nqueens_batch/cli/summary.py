@@ -5,9 +5,9 @@ from typing import Any
 
 import click
 
-from nqueens_batch.batch.faults import faults
-from nqueens_batch.folder.tables import rows_of, tables_of
-from nqueens_batch.folder.writer import Writer
+from nqueens_batch.run.faults import faults
+from nqueens_batch.run.tables import rows_of, tables_of
+from nqueens_batch.run.writer import Writer
 from nqueens_batch.support.progress import LOG
 from nqueens_batch.support.sizes import format_sizes
 from nqueens_batch.support.table import Table, digits, table_of

@@ -87,7 +87,7 @@ class Layout:
     def encode(self, solutions: "NDArray[np.uint8]") -> "NDArray[np.uint8]":
         import numpy as np
 
-        from nqueens_batch.kernels.rows.encode import join_tokens
+        from nqueens_batch.rows.encode import join_tokens
 
         tokens, lengths = _token_tables(self)
         text = np.empty(len(solutions) * self._length + tokens[0, 0, 0].nbytes, np.uint8)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Generic, Self, TypeVar
 
-from nqueens_batch.methods.plan import Unit
+from nqueens_batch.plan import Unit
 from nqueens_batch.support.timer import Timer
 
 Value = TypeVar("Value")

@@ -5,8 +5,8 @@ from collections.abc import Generator, Iterable
 from itertools import islice
 from typing import Any
 
-from nqueens_batch.methods.plan import AnyUnit
 from nqueens_batch.parallel.executor import Executor, Outcome
+from nqueens_batch.plan import AnyUnit
 
 
 def as_finished(executor: Executor, units: Iterable[AnyUnit]) -> Generator[tuple[AnyUnit, Outcome[Any]]]:

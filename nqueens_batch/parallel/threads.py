@@ -9,8 +9,8 @@ from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
 
 from nqueens_batch.errors import ResourceError
-from nqueens_batch.methods.plan import Unit
 from nqueens_batch.parallel.executor import Executor, Outcome, perform
+from nqueens_batch.plan import Unit
 from nqueens_batch.support.progress import LOG
 from nqueens_batch.support.waiting import TICK, start_thread
 from nqueens_batch.support.wording import plural

@@ -9,13 +9,13 @@ from pathlib import Path
 import jinja2
 
 from nqueens_batch.errors import InputTypeError
-from nqueens_batch.folder.reader import Run, load_run
-from nqueens_batch.folder.tables import Cells, make_table
-from nqueens_batch.folder.unfinished import Begun, find_unfinished
 from nqueens_batch.report import checks, comparison, comparison_sections, files, run_sections, time_sections
 from nqueens_batch.report.content import ALARMS, LONG_TABLE, Report
 from nqueens_batch.report.drawing import render
 from nqueens_batch.report.series import collect, timings_of, went_wrong
+from nqueens_batch.run.reader import Run, load_run
+from nqueens_batch.run.tables import Cells, make_table
+from nqueens_batch.run.unfinished import Begun, find_unfinished
 from nqueens_batch.support.sizes import format_sizes
 from nqueens_batch.support.table import printable
 

@@ -1,10 +1,10 @@
 """The checks of a run's counts, and the warnings that its times call for."""
 
-from nqueens_batch.folder.reader import Run
-from nqueens_batch.folder.tables import Cells, rows_of
 from nqueens_batch.known import disagreement, judge
 from nqueens_batch.report.content import remarks
 from nqueens_batch.report.series import NOISY_SPREAD, SHORT_SECONDS, Sample, went_wrong
+from nqueens_batch.run.reader import Run
+from nqueens_batch.run.tables import Cells, rows_of
 from nqueens_batch.support.wording import duration
 
 _BUSY = 0.75  # of the CPU time that the wall time allows

@@ -7,13 +7,13 @@ from functools import partial
 import pandas as pd
 
 from nqueens_batch import known
-from nqueens_batch.folder.reader import Run
-from nqueens_batch.folder.tables import Cells, rows_of, write_csv_with_pandas
 from nqueens_batch.report import time_plots
 from nqueens_batch.report.comparison import DRIFT, NO_DIFFERENCE, SHORT_DRIFT, Comparison, across_runs, is_alike
 from nqueens_batch.report.content import LONG_TABLE, Plot, Section, remarks, table, time_cell
 from nqueens_batch.report.run_sections import setting
 from nqueens_batch.report.series import SHORT_SECONDS, Sample, collect, grouped, timings_of, went_wrong
+from nqueens_batch.run.reader import Run
+from nqueens_batch.run.tables import Cells, rows_of, write_csv_with_pandas
 from nqueens_batch.support.sizes import format_sizes
 from nqueens_batch.support.table import as_text_cell, digits, printable
 from nqueens_batch.support.wording import duration, plural

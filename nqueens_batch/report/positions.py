@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from nqueens_batch.folder.reader import Run
-from nqueens_batch.folder.tables import rows_of
+from nqueens_batch.run.reader import Run
+from nqueens_batch.run.tables import rows_of
 from nqueens_batch.support.progress import LOG
 from nqueens_batch.support.source import open_text
 from nqueens_batch.support.table import printable

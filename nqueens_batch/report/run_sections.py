@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from functools import partial
 
-from nqueens_batch.folder.reader import Run
-from nqueens_batch.folder.record import Invocation
-from nqueens_batch.folder.tables import Cells, rows_of
-from nqueens_batch.folder.unfinished import Begun
 from nqueens_batch.report import board_plots
 from nqueens_batch.report.content import Plot, Section, remarks, table, time_cell
 from nqueens_batch.report.drawing import AMBER, BLUE
 from nqueens_batch.report.positions import find_positions
 from nqueens_batch.report.series import grouped
+from nqueens_batch.run.reader import Run
+from nqueens_batch.run.record import Invocation
+from nqueens_batch.run.tables import Cells, rows_of
+from nqueens_batch.run.unfinished import Begun
 from nqueens_batch.support.sizes import format_sizes
 from nqueens_batch.support.table import digits, printable
 

@@ -14,9 +14,9 @@ from functools import cached_property
 from operator import itemgetter
 from typing import NamedTuple, TypeVar
 
-from nqueens_batch.folder.reader import Run
-from nqueens_batch.folder.record import OURS, Measurement
-from nqueens_batch.folder.tables import Cells, rows_of
+from nqueens_batch.run.reader import Run
+from nqueens_batch.run.record import OURS, Measurement
+from nqueens_batch.run.tables import Cells, rows_of
 from nqueens_batch.support.table import printable
 from nqueens_batch.support.wording import plural
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from functools import partial
 
-from nqueens_batch.folder.tables import PANDAS_UP_TO, Cells
 from nqueens_batch.report import time_plots
 from nqueens_batch.report.content import Plot, Section, percent, remarks, table, time_cell
 from nqueens_batch.report.series import Sample, grouped
 from nqueens_batch.report.trends import Trend, efficiency, looking_ahead, scalings, speed_up, trends_of
+from nqueens_batch.run.tables import PANDAS_UP_TO, Cells
 from nqueens_batch.support.sizes import format_sizes
 from nqueens_batch.support.table import Table, digits
 from nqueens_batch.support.wording import duration

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 from nqueens_batch import known
 from nqueens_batch.board import Board
 from nqueens_batch.errors import CheckError
-from nqueens_batch.methods.registry import make_plan
-from nqueens_batch.methods.rows.symmetry import require_empty
 from nqueens_batch.parallel import open_executor
+from nqueens_batch.plans import make_plan
+from nqueens_batch.rows.symmetry import require_empty
 from nqueens_batch.solve import counting
 from nqueens_batch.solve.double_check import check_whole
 from nqueens_batch.solve.subtotals import Subtotals

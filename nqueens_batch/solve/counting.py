@@ -4,9 +4,9 @@ from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from typing import Any
 
-from nqueens_batch.kernels.simd import backends
-from nqueens_batch.methods.plan import AnyUnit, Plan, Subtotal, overlap
 from nqueens_batch.parallel import Executor, Outcome, as_finished
+from nqueens_batch.plan import AnyUnit, Plan, Subtotal, overlap
+from nqueens_batch.simd import backends
 from nqueens_batch.solve.subtotals import Subtotals
 from nqueens_batch.support.progress import SILENT, Progress
 
@@ -27,7 +27,7 @@ def count(subtotals: Subtotals, executor: Executor, progress: Progress = SILENT)
 
 def count_classes(n: int, total: int, executor: Executor, progress: Progress = SILENT) -> int:
     """The number of symmetry classes, given the number of solutions."""
-    from nqueens_batch.methods.rows import symmetry
+    from nqueens_batch.rows import symmetry
 
     units = list(symmetry.turn_units(n))
     solved = solve_units(units, executor, progress, f"n = {n}, symmetric solutions", sum(unit.cost for unit in units))

@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 from nqueens_batch import known
 from nqueens_batch.board import Board
 from nqueens_batch.errors import CheckError, InputError
-from nqueens_batch.kernels.rows.depths import FIELDS, count_nodes
-from nqueens_batch.kernels.simd import backends
-from nqueens_batch.kernels.simd.frontier import BATCH, CAPACITY, aligned_words
-from nqueens_batch.methods.registry import check_method
 from nqueens_batch.parallel import open_executor
+from nqueens_batch.plans import check_method
+from nqueens_batch.rows.depths import FIELDS, count_nodes
+from nqueens_batch.simd import backends
+from nqueens_batch.simd.frontier import BATCH, CAPACITY, aligned_words
 from nqueens_batch.solve import counting
 from nqueens_batch.support.progress import SILENT, Progress
 

@@ -8,9 +8,9 @@ from typing import Literal
 
 from nqueens_batch import known
 from nqueens_batch.board import file_name
-from nqueens_batch.methods.plan import Plan, Subtotal
-from nqueens_batch.methods.registry import plans_of
 from nqueens_batch.parallel import Executor
+from nqueens_batch.plan import Plan, Subtotal
+from nqueens_batch.plans import plans_of
 from nqueens_batch.solve.counting import count, solve_units
 from nqueens_batch.solve.subtotals import Subtotals
 from nqueens_batch.support.progress import SILENT, Progress

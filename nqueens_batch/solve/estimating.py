@@ -5,8 +5,8 @@ from math import sqrt
 from typing import NamedTuple
 
 from nqueens_batch.board import Board
-from nqueens_batch.methods.registry import make_plan
 from nqueens_batch.parallel import Executor
+from nqueens_batch.plans import make_plan
 from nqueens_batch.solve import counting
 from nqueens_batch.solve.trials import Trials, chance, survey
 from nqueens_batch.support.progress import SILENT, Progress

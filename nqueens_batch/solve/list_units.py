@@ -9,13 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nqueens_batch.formats.layouts import Layout
-from nqueens_batch.kernels.rows.search import LISTED_ROWS
-from nqueens_batch.kernels.simd import backends
-from nqueens_batch.methods.masks import Masks, board_of, members, with_queen
-from nqueens_batch.methods.rows import spans, symmetry
-from nqueens_batch.methods.rows.plan import RowsPlan, search_cost
-from nqueens_batch.methods.rows.spans import Solutions
-from nqueens_batch.methods.rows.tree import level_sizes
+from nqueens_batch.masks import Masks, board_of, members, with_queen
+from nqueens_batch.rows import spans, symmetry
+from nqueens_batch.rows.plan import RowsPlan, search_cost
+from nqueens_batch.rows.search import LISTED_ROWS
+from nqueens_batch.rows.spans import Solutions
+from nqueens_batch.rows.tree import level_sizes
+from nqueens_batch.simd import backends
 from nqueens_batch.solve.trials import all_solutions
 
 _UNIT_COST = 0.003  # at most some 50,000 solutions, so that a window of units is a few megabytes a worker

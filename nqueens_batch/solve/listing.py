@@ -9,12 +9,12 @@ from typing import BinaryIO
 from nqueens_batch import known
 from nqueens_batch.board import Board
 from nqueens_batch.formats.layouts import Layout
-from nqueens_batch.kernels.simd import backends
-from nqueens_batch.methods.masks import open_squares
-from nqueens_batch.methods.rows import symmetry
-from nqueens_batch.methods.rows.plan import RowsPlan
-from nqueens_batch.methods.rows.tree import level_sizes
+from nqueens_batch.masks import open_squares
 from nqueens_batch.parallel import Executor, merge_in_order
+from nqueens_batch.rows import symmetry
+from nqueens_batch.rows.plan import RowsPlan
+from nqueens_batch.rows.tree import level_sizes
+from nqueens_batch.simd import backends
 from nqueens_batch.solve.list_units import Chunk, Form, ListUnit, MirrorUnit, Searches
 from nqueens_batch.support.progress import SILENT, Progress
 

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from nqueens_batch import known
 from nqueens_batch.board import Board
 from nqueens_batch.errors import InputError
-from nqueens_batch.methods.rows.spans import Solutions
 from nqueens_batch.parallel import Executor
+from nqueens_batch.rows.spans import Solutions
 from nqueens_batch.solve.sampling import check_count, sample
 from nqueens_batch.solve.trials import Part, generator
 from nqueens_batch.support.progress import SILENT, Progress

@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 
 from nqueens_batch.board import Board, as_board
 from nqueens_batch.errors import InputError, TooLargeError
-from nqueens_batch.kernels.sampling.swaps import try_swaps
-from nqueens_batch.methods.rows.spans import Solutions
 from nqueens_batch.parallel import Executor, merge_in_order
+from nqueens_batch.rows.spans import Solutions
+from nqueens_batch.solve.swaps import try_swaps
 from nqueens_batch.solve.trials import QUICK_SEARCH, Key, Part, Trials, chance, generator, survey
 from nqueens_batch.support.progress import SILENT, Progress
 from nqueens_batch.support.room import require_memory

@@ -11,7 +11,7 @@ import time
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 
-from nqueens_batch.methods.plan import WHOLE, Plan, Shard, Subtotal, overlap
+from nqueens_batch.plan import WHOLE, Plan, Shard, Subtotal, overlap
 
 CELLS = 4096
 _JOIN_AFTER = 20_000  # subtotals

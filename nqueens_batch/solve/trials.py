@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from nqueens_batch.errors import InputError
-from nqueens_batch.kernels.sampling.thinned import PERIOD, Integers, run_trials
-from nqueens_batch.methods.rows.spans import Solutions
+from nqueens_batch.rows.spans import Solutions
+from nqueens_batch.solve.thinned import PERIOD, Integers, run_trials
 from nqueens_batch.support.progress import LOG
 from nqueens_batch.support.sizes import whole_number
 

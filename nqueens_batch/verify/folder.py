@@ -5,10 +5,10 @@ from pathlib import Path
 
 from nqueens_batch import known
 from nqueens_batch.errors import InputError
-from nqueens_batch.folder.reader import load_run
-from nqueens_batch.folder.record import Record, Result, solutions_name
-from nqueens_batch.folder.run_json import RUN_JSON, read_run_json
-from nqueens_batch.folder.tables import Cells, rows_of
+from nqueens_batch.run.reader import load_run
+from nqueens_batch.run.record import Record, Result, solutions_name
+from nqueens_batch.run.run_json import RUN_JSON, read_run_json
+from nqueens_batch.run.tables import Cells, rows_of
 from nqueens_batch.support.sizes import MAX_SIZE, format_sizes
 from nqueens_batch.support.wording import plural
 from nqueens_batch.verify.counts import note_unpublished, wrong_count

@@ -16,8 +16,8 @@ import click
 from timing import Bench, print_table, require_count
 
 from nqueens_batch import Board
-from nqueens_batch.methods.plan import Plan, Subtotal, unit_cost
-from nqueens_batch.methods.registry import make_plan
+from nqueens_batch.plan import Plan, Subtotal, unit_cost
+from nqueens_batch.plans import make_plan
 from nqueens_batch.solve.counting import forecast
 
 _BLOCKED = [(2, 5), (7, 12), (11, 3)]

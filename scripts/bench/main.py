@@ -11,7 +11,7 @@ from timing import Bench, build_yardstick
 
 from nqueens_batch import NQueensError
 from nqueens_batch.cli import options
-from nqueens_batch.kernels.simd import backends
+from nqueens_batch.simd import backends
 from nqueens_batch.support import machine
 from nqueens_batch.support.sizes import parse_sizes
 

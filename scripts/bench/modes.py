@@ -12,7 +12,7 @@ from estimates import against, boards, sample
 from timing import PRODUCT, Bench, print_table, run, time_counter
 
 from nqueens_batch import Board
-from nqueens_batch.methods.registry import make_plan
+from nqueens_batch.plans import make_plan
 
 
 def count(bench: Bench) -> None:

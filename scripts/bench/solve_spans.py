@@ -10,9 +10,9 @@ from functools import lru_cache
 from nqueens_batch import Board
 
 try:
+    from nqueens_batch.plans import make_plan
+except ImportError:  # release 1.1
     from nqueens_batch.methods.registry import make_plan
-except ImportError:  # release 1.0
-    from nqueens_batch.methods import make_plan
 
 
 @lru_cache(maxsize=1)

@@ -4,8 +4,8 @@ import sys
 import time
 
 from nqueens_batch import Board
-from nqueens_batch.methods.registry import make_plan
 from nqueens_batch.parallel import open_executor
+from nqueens_batch.plans import make_plan
 from nqueens_batch.solve.counting import count
 from nqueens_batch.solve.subtotals import Subtotals
 

@@ -15,8 +15,8 @@ from pathlib import Path
 import click
 
 from nqueens_batch import known
-from nqueens_batch.batch.programs import Call, Program, run_program
-from nqueens_batch.kernels.simd import backends
+from nqueens_batch.run.programs import Call, Program, run_program
+from nqueens_batch.simd import backends
 
 PRODUCT = [sys.executable, "-m", "nqueens_batch"]
 YARDSTICK = "yardstick"

@@ -12,7 +12,7 @@ import pytest
 from support import COMMAND, cli, files_of_at_most, posix_only
 
 import nqueens_batch as nq
-from nqueens_batch.kernels.simd import backends
+from nqueens_batch.simd import backends
 
 
 def start(*arguments):

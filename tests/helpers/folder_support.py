@@ -8,10 +8,10 @@ from contextlib import contextmanager
 import pytest
 
 from nqueens_batch import run_batch
-from nqueens_batch.batch.job import Job
-from nqueens_batch.batch.settings import check_settings
-from nqueens_batch.folder.writer import Writer
-from nqueens_batch.methods.rows.plan import RowsPlan
+from nqueens_batch.rows.plan import RowsPlan
+from nqueens_batch.run.job import Job
+from nqueens_batch.run.settings import check_settings
+from nqueens_batch.run.writer import Writer
 from nqueens_batch.support.progress import Progress
 
 

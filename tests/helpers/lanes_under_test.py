@@ -2,7 +2,7 @@
 
 import pytest
 
-from nqueens_batch.kernels.simd import backends
+from nqueens_batch.simd import backends
 
 # AVX-512's width and way of packing, with portable code for its one instruction, so that any processor runs it.
 SIXTEEN_LANES = backends.Backend("sixteen", 16, (), None, 1.0)

@@ -8,9 +8,9 @@ import naive
 import numpy as np
 
 from nqueens_batch import known
-from nqueens_batch.folder import run_json
-from nqueens_batch.folder.record import OURS, Invocation, Measurement, Record, Result, solutions_name
-from nqueens_batch.folder.tables import make_table, solutions_table, write_csv_with_pandas
+from nqueens_batch.run import run_json
+from nqueens_batch.run.record import OURS, Invocation, Measurement, Record, Result, solutions_name
+from nqueens_batch.run.tables import make_table, solutions_table, write_csv_with_pandas
 
 
 def timed(n, times, mode="counted", method="rows", workers=1, **more):

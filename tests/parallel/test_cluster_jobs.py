@@ -8,9 +8,9 @@ from clusters import Cluster, local_cluster, two_workers, wait_until
 from support import COMMAND, cli
 
 import nqueens_batch as nq
-from nqueens_batch.methods.plan import Subtotal
-from nqueens_batch.methods.registry import make_plan
 from nqueens_batch.parallel import as_finished, open_executor
+from nqueens_batch.plan import Subtotal
+from nqueens_batch.plans import make_plan
 
 pytest.importorskip("distributed")
 

@@ -39,7 +39,7 @@ in_both(lambda: first + b"".join(array.tobytes() for array in stream) == whole)
 
 def test_a_fork_during_a_compilation_leaves_no_lock_held():
     script = """
-from nqueens_batch.kernels import compile
+from nqueens_batch.simd import compile
 
 def slowly(*arguments, build=compile._build):
     building.set()

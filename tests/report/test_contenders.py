@@ -6,8 +6,8 @@ import pytest
 from made_up_runs import make_run, outside, read_page, table, timed
 
 from nqueens_batch import InputError, InputTypeError
-from nqueens_batch.folder.tables import make_table, write_csv_with_pandas
 from nqueens_batch.report import build_report, write_report
+from nqueens_batch.run.tables import make_table, write_csv_with_pandas
 
 FORMULA = "=<b>x</b>"
 

@@ -4,12 +4,12 @@ import random
 import pytest
 from made_up_runs import outside, timed
 
-from nqueens_batch.folder.reader import Run
-from nqueens_batch.folder.tables import make_table
 from nqueens_batch.report import checks
 from nqueens_batch.report.comparison import DRIFT, NO_DIFFERENCE, Comparison, across_runs
 from nqueens_batch.report.series import Sample, collect, timings_of
 from nqueens_batch.report.trends import efficiency, looking_ahead, scalings, speed_up, trends_of
+from nqueens_batch.run.reader import Run
+from nqueens_batch.run.tables import make_table
 
 
 def timings(*groups):

@@ -6,10 +6,10 @@ from made_up_runs import read_page, table
 from support import ROOT
 
 from nqueens_batch import Board, run_batch
-from nqueens_batch.folder.journal import Journal
-from nqueens_batch.methods.plan import Shard, Subtotal
-from nqueens_batch.methods.registry import make_plan
+from nqueens_batch.plan import Shard, Subtotal
+from nqueens_batch.plans import make_plan
 from nqueens_batch.report import build_report, write_report
+from nqueens_batch.run.journal import Journal
 
 FIXTURES = ROOT / "tests" / "fixtures"
 

@@ -7,9 +7,9 @@ from folder_support import DearPlan, cells, interrupt, plant_fault
 from support import cli
 
 from nqueens_batch import Board, known, load_run, run_batch
-from nqueens_batch.methods import registry
-from nqueens_batch.methods.registry import make_plan
+from nqueens_batch import plans as registry
 from nqueens_batch.parallel import open_executor
+from nqueens_batch.plans import make_plan
 from nqueens_batch.solve.counting import count
 from nqueens_batch.solve.double_check import check_whole
 from nqueens_batch.solve.subtotals import Subtotals

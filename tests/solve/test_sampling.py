@@ -12,7 +12,7 @@ from strategies import boards
 from support import public_data, public_table
 
 import nqueens_batch as nq
-from nqueens_batch.kernels.simd import backends
+from nqueens_batch.simd import backends
 from nqueens_batch.solve import sampling, trials
 from nqueens_batch.solve.trials import survey
 

@@ -67,7 +67,7 @@ def test_the_judge_imports_nothing_of_the_solver_nor_pandas(tmp_path):
         "print(*sys.modules)"
     )
     loaded = subprocess.check_output([sys.executable, "-c", script, save(tmp_path, lines(EIGHT))], text=True)
-    assert not {"numba", "pandas", "nqueens_batch.kernels", "nqueens_batch.methods"} & set(loaded.split())
+    assert not {"numba", "pandas", "nqueens_batch.simd", "nqueens_batch.plan"} & set(loaded.split())
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 from collections import deque
 from typing import Any
 
-from nqueens_batch.methods.plan import Unit
+from nqueens_batch.plan import Unit
 
 _FIRST_WINDOW = 4
 # Numbers take no room, so only the units themselves need a bound. The window widens step by step, so that

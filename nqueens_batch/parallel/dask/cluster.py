@@ -13,11 +13,11 @@ from typing import Any
 from distributed import Future, KilledWorker
 
 from nqueens_batch.errors import ResourceError
-from nqueens_batch.execution.remote import WARM_UPS_KEPT, seal
-from nqueens_batch.methods.plan import Unit
 from nqueens_batch.parallel.dask.batching import Backlog
 from nqueens_batch.parallel.dask.connection import Connection
+from nqueens_batch.parallel.dask.remote import WARM_UPS_KEPT, seal
 from nqueens_batch.parallel.executor import Executor, Outcome
+from nqueens_batch.plan import Unit
 from nqueens_batch.support.version import VERSION
 from nqueens_batch.support.waiting import TICK
 from nqueens_batch.support.wording import first_line

@@ -1,1 +1,0 @@
-"""All the numba code. Kernels know nothing of workers, files or terminals."""

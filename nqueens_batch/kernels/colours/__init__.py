@@ -1,1 +1,0 @@
-"""Counting by colour."""

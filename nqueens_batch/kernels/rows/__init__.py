@@ -1,1 +1,0 @@
-"""The bitmask search row by row, and what listings need."""

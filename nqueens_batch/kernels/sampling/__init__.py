@@ -1,1 +1,0 @@
-"""Searches that find some solutions without finding all."""

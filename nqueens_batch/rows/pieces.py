@@ -1,0 +1,150 @@
+"""Method `rows` on a constrained board, whose count must not depend on which way up it is.
+
+The search runs from the top row down, and is quickest where the tightest rows come first. So a board is cut into
+pieces, one for each square of its tightest rows and columns, and each piece is searched in its cheapest view.
+"""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+from nqueens_batch.board import Board
+from nqueens_batch.masks import (
+    VIEWS,
+    Masks,
+    View,
+    board_of,
+    has_mirror,
+    members,
+    tighten,
+    transpose,
+    with_queen,
+)
+from nqueens_batch.plan import Column, Plan, Subtotal, moved, overlap, unit_cost
+from nqueens_batch.rows.plan import RowsPlan, RowsUnit, search_cost
+
+_WORTH_TURNING = 0.02  # costs; weighing a piece's views takes about so long
+_WORTH_CUTTING = 1.0
+_MOST_PIECES = 128
+
+
+class Piece(NamedTuple):
+    cost: float
+    masks: Masks
+    view: View
+
+    def plan(self) -> RowsPlan:
+        return RowsPlan(board_of(self.view.of(self.masks)))
+
+
+@lru_cache(maxsize=64)
+def cut_into_pieces(masks: Masks, most: int = _MOST_PIECES) -> list[Piece]:
+    """Pieces that share out the solutions of tightened masks. The dearest is cut first."""
+    whole = _piece(masks)
+    pieces, final = [whole], list[Piece]()
+    while pieces and len(pieces) + len(final) < most and (dearest := max(pieces)).cost > _WORTH_CUTTING:
+        pieces.remove(dearest)
+        if squares := _tightest_line(dearest.masks):
+            pieces += map(_piece, filter(all, (with_queen(dearest.masks, *square) for square in squares)))
+        else:
+            final.append(dearest)
+    return min([whole], pieces + final, key=lambda some: sum(piece.cost for piece in some))
+
+
+def _piece(masks: Masks) -> Piece:
+    views = [view for view in VIEWS if not view.mirrored] if search_cost(masks) > _WORTH_TURNING else VIEWS[:1]
+    return min(Piece(search_cost(seen := view.of(masks)) / (1 + has_mirror(seen)), masks, view) for view in views)
+
+
+def _tightest_line(masks: Masks) -> list[tuple[int, int]]:
+    """The open squares of the row or column that has the fewest but one, if those are at most a third."""
+    rows = [[(row, column) for column in members(mask)] for row, mask in enumerate(masks)]
+    columns = [[(row, column) for row in members(mask)] for column, mask in enumerate(transpose(masks))]
+    return min((line for line in rows + columns if 1 < len(line) <= len(masks) / 3), key=len, default=[])
+
+
+class PiecesPlan(Plan):
+    """The pieces' slices, one after another. Nothing stores its subtotals."""
+
+    method = "rows"
+    name = "rows/board"
+
+    def __init__(self, board: Board) -> None:
+        super().__init__(board)
+        cut = self._cut(tighten(board.masks))
+        self._plans, self._columns = [piece.plan() for piece, _ in cut], [columns for _, columns in cut]
+        self._starts = list(accumulate((plan.size for plan in self._plans), initial=0))
+        self.size, self.grain = self._starts[-1], RowsPlan(board).grain
+
+    @classmethod
+    def refusal(cls, board: Board, by_column: bool) -> str | None:
+        return f"{cls.name} gives only a constrained board's total" if board.is_empty or by_column else None
+
+    @classmethod
+    def suits(cls, board: Board, by_column: bool) -> bool:
+        return True
+
+    @property
+    def sections(self) -> list[range]:
+        return [moved(section, first) for plan, first, _ in self._parts(self.whole) for section in plan.sections]
+
+    def cost(self, span: range) -> float:
+        return sum(plan.cost(part) for plan, _, part in self._parts(span))
+
+    def units(self, span: range) -> Iterator[RowsUnit]:
+        target = unit_cost(self.cost(self.whole))
+        for plan, first, part in self._parts(span):
+            for some in plan.cut(part, target):
+                yield RowsUnit(plan.masks, moved(some, first), plan.cost(some), first)
+
+    def total(self, subtotals: Sequence[Subtotal]) -> int:
+        return sum(column.solutions for column in self._credited(subtotals))
+
+    def warm_up(self) -> None:
+        RowsPlan(self.board).warm_up()
+
+    def _cut(self, masks: Masks) -> list[tuple[Piece, set[int]]]:
+        """Each piece, with the columns that its count is credited to. Every view of a board is cut alike."""
+        return [(piece, {0}) for piece in cut_into_pieces(min(view.of(masks) for view in VIEWS))]
+
+    def _credited(self, subtotals: Sequence[Subtotal]) -> list[Column]:
+        found: list[list[Subtotal]] = [[] for _ in self._plans]
+        for subtotal in subtotals:
+            piece = bisect_right(self._starts, subtotal.span.start) - 1
+            found[piece].append(replace(subtotal, span=moved(subtotal.span, -self._starts[piece])))
+        columns = [Column(0, 0.0)] * self.board.n
+        for plan, own, credited in zip(self._plans, found, self._columns, strict=True):
+            for column in credited:
+                seconds = sum(subtotal.seconds for subtotal in own) / len(credited)
+                columns[column] = Column(columns[column].solutions + plan.total(own), columns[column].seconds + seconds)
+        return columns
+
+    def _parts(self, span: range) -> Iterator[tuple[RowsPlan, int, range]]:
+        for plan, (first, stop) in zip(self._plans, pairwise(self._starts), strict=True):
+            if part := overlap(span, range(first, stop)):
+                yield plan, first, moved(part, -first)
+
+
+class ColumnPiecesPlan(PiecesPlan):
+    """The first row is cut first."""
+
+    name = "rows/board-columns"
+
+    @classmethod
+    def refusal(cls, board: Board, by_column: bool) -> str | None:
+        return None if by_column and not board.is_empty else f"{cls.name} gives only a constrained board's columns"
+
+    def by_column(self, subtotals: Sequence[Subtotal]) -> list[Column]:
+        return self._credited(subtotals)
+
+    def _cut(self, masks: Masks) -> list[tuple[Piece, set[int]]]:
+        last, mirror, most = len(masks) - 1, has_mirror(masks), 4 * _MOST_PIECES // len(masks)
+        return [
+            (piece, {column, last - column} if mirror else {column})
+            for column in members(masks[0])
+            if not mirror or column <= last - column
+            for piece in cut_into_pieces(with_queen(masks, 0, column), most)
+        ]

@@ -1,0 +1,1 @@
+"""The batch job, and the folder that holds its results."""

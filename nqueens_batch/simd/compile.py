@@ -1,0 +1,144 @@
+"""The one place that compiles kernels, lazily and with a disk cache that cannot give wrong code.
+
+numba's cache notices no change outside a function's own file, nor in numba's settings. So each variant is
+compiled from a copy of the function whose name holds a hash of all kernel sources, the compiler and its
+settings, the processor and the argument types: a cache file can only ever mean one thing.
+"""
+
+import hashlib
+import math
+import os
+import re
+from collections.abc import Callable, Hashable
+from contextlib import suppress
+from functools import cache, update_wrapper
+from pathlib import Path
+from types import FunctionType
+from typing import Any, ParamSpec, TypeVar, cast
+
+import llvmlite
+import numba
+import numpy as np
+from numba.core import event
+from numba.core.compiler_lock import global_compiler_lock as compiler_lock
+from numba.extending import overload, register_jitable
+
+from nqueens_batch.errors import ResourceError
+from nqueens_batch.simd import backends
+from nqueens_batch.simd.cache import CheckedCache
+from nqueens_batch.support.machine import require_address_space
+from nqueens_batch.support.progress import LOG
+from nqueens_batch.support.waiting import ends_within, in_background
+
+Arguments = ParamSpec("Arguments")
+Value = TypeVar("Value")
+
+_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
+_LLVM_MEGABYTES = 96  # about twice what the largest kernel takes to compile
+_IDLE_SETTINGS = re.compile("CACHE|THREAD|CUDA")  # these differ between machines and jobs, and change no code
+
+if hasattr(os, "register_at_fork"):  # a fork waits for a compilation, or the child would inherit the lock held
+    os.register_at_fork(
+        before=compiler_lock.acquire, after_in_parent=compiler_lock.release, after_in_child=compiler_lock.release
+    )
+
+
+def inline(function: Callable[Arguments, Value]) -> Callable[Arguments, Value]:
+    """Make a function callable from kernels, at no cost."""
+    return cast(Callable[Arguments, Value], register_jitable(forceinline=True, **_OPTIONS)(function))
+
+
+def specialised(function: Callable[Arguments, Value]) -> Callable[Arguments, Value]:
+    """Like `inline`, but compiled anew for each constant argument, so that short loops over it vanish."""
+    options = {"forceinline": True, **_OPTIONS}
+    overload(function, jit_options=options, strict=False, prefer_literal=True)(lambda *arguments: function)
+    return function
+
+
+def routine(function: Callable[Arguments, Value]) -> Callable[Arguments, Value]:
+    """Make a long function callable from kernels. It is optimised once, not at each call."""
+    return cast(Callable[Arguments, Value], register_jitable(forceinline=False, **_OPTIONS)(function))
+
+
+def kernel(function: Callable[Arguments, Value]) -> Callable[Arguments, Value]:
+    """Make a function that Python calls, compiled on first use. It runs without the GIL."""
+    return cast(Callable[Arguments, Value], update_wrapper(_Kernel(function), function))
+
+
+class _Kernel:
+    def __init__(self, function: Any) -> None:
+        self._function = function
+        self._by_kinds: dict[Hashable, Any] = {}
+        self._by_signature: dict[Hashable, Any] = {}
+
+    def __call__(self, *arguments: Any) -> Any:
+        kinds = tuple(map(_kind, arguments))
+        if kinds not in self._by_kinds:
+            building = in_background(lambda: self.variant(*arguments))  # LLVM's callbacks would swallow a Ctrl-C
+            ends_within(building, math.inf)
+            self._by_kinds[kinds] = building.result()
+        return self._by_kinds[kinds](*arguments)
+
+    def variant(self, *arguments: Any) -> Any:
+        """The compiled function for arguments of these types."""
+        with compiler_lock:
+            signature = tuple(numba.typeof(argument) for argument in arguments)
+            if signature not in self._by_signature:
+                with event.install_listener("numba:compile", _Announcer()):
+                    self._by_signature[signature] = _build(_renamed(self._function, signature), signature)
+            return self._by_signature[signature]
+
+
+def _kind(argument: Any) -> object:
+    """A quick stand-in for the argument's numba type."""
+    if isinstance(argument, np.ndarray):
+        return argument.dtype, argument.ndim, argument.flags.c_contiguous, argument.flags.writeable
+    return argument if isinstance(argument, backends.Backend) else type(argument)
+
+
+def _build(function: Any, signature: tuple[Any, ...]) -> Any:
+    if numba.config.DISABLE_JIT:
+        raise ResourceError("NUMBA_DISABLE_JIT is set, but the kernels run only when compiled; unset it")
+    require_address_space(_LLVM_MEGABYTES)
+    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
+    with suppress(RuntimeError, OSError):  # there is nowhere to write
+        compiled._cache = CheckedCache(function)
+    compiled.compile(signature)
+    compiled.disable_compile()
+    return compiled
+
+
+def _renamed(function: Any, signature: tuple[Any, ...]) -> Any:
+    identity = repr((_sources(), _compiler(), backends.target(), signature))
+    copy = FunctionType(function.__code__, function.__globals__, function.__name__, function.__defaults__)
+    copy.__qualname__ = f"{function.__name__}_{hashlib.sha256(identity.encode()).hexdigest()[:20]}"
+    return copy
+
+
+@cache
+def _sources() -> str:
+    package = Path(__file__).parents[1]
+    kernels = [file for file in package.rglob("*.py") if __name__.encode() in file.read_bytes()]
+    files = sorted({*kernels, *package.glob("simd/*.py")})
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
+
+
+def _compiler() -> object:
+    numba.config.reload_config()  # as compiling will
+    settings = {name: value for name, value in vars(numba.config).items() if name.isupper()}
+    telling = sorted((name, repr(value)) for name, value in settings.items() if not _IDLE_SETTINGS.search(name))
+    return numba.__version__, llvmlite.__version__, np.__version__, telling
+
+
+class _Announcer(event.Listener):  # type: ignore[misc]
+    """Says once in a process that there will be a wait. Loading from the cache raises no event."""
+
+    announced = False
+
+    def on_start(self, started: Any) -> None:
+        if not _Announcer.announced:
+            _Announcer.announced = True
+            LOG.info("compiling for this processor, which takes a few seconds on first use")
+
+    def on_end(self, ended: Any) -> None:
+        """The end of a compilation needs no remark."""

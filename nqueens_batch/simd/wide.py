@@ -1,0 +1,76 @@
+"""Vectors of 16 lanes on every back end, for code in which each lane has a meaning of its own."""
+
+from dataclasses import replace
+from typing import Any
+
+from llvmlite import ir
+from numba.core import cgutils, types
+
+from nqueens_batch.simd import vector_ir
+from nqueens_batch.simd.backends import Backend
+from nqueens_batch.simd.compile import inline
+from nqueens_batch.simd.lanes import Vector, lane_numbers, load, store
+from nqueens_batch.simd.pointers import Pointer, intrinsic
+
+WIDE = 16
+
+
+def widened(lanes: Backend) -> Backend:
+    """LLVM spreads such a vector over as many registers as it takes. It cannot be packed."""
+    return lanes if lanes.width == WIDE else replace(lanes, name=f"wide-{lanes.name}", width=WIDE, shuffle=None)
+
+
+@intrinsic
+def local_vectors(typing: Any, wide: Any) -> Any:
+    """Unset room on the stack for 16 vectors."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        with builder.goto_entry_block():
+            room = builder.alloca(vector_ir.words(wide.lanes), WIDE)
+        return builder.bitcast(room, vector_ir.WORD.as_pointer())
+
+    return types.CPointer(types.uint32)(wide), generate
+
+
+@intrinsic
+def pick(typing: Any, vector: Any, numbers: Any) -> Any:
+    """In each lane, the vector's lane of that number."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        if vector.lanes.shuffle:
+            return vector_ir.shuffle(builder, vector.lanes, *arguments)
+        picked, (source, order) = arguments[0], arguments
+        for lane in map(vector_ir.WORD, range(WIDE)):
+            word = builder.extract_element(source, builder.extract_element(order, lane))
+            picked = builder.insert_element(picked, word, lane)
+        return picked
+
+    return vector(vector, numbers), generate
+
+
+@intrinsic
+def count_ones(typing: Any, vector: Any) -> Any:
+    """In each lane, how many bits are set."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        kind = ir.FunctionType(arguments[0].type, [arguments[0].type])
+        return builder.call(cgutils.get_or_insert_function(builder.module, kind, f"llvm.ctpop.v{WIDE}i32"), arguments)
+
+    return vector(vector), generate
+
+
+@inline
+def transpose_bits(wide: Backend, words: Pointer) -> None:
+    """Transpose 32 words of 32 bits in place, by swapping ever smaller blocks."""
+    first, second = load(wide, words, 0), load(wide, words, WIDE)
+    store(words, 0, _transpose_halves(wide, first & 0xFFFF | second << 16))
+    store(words, WIDE, _transpose_halves(wide, first >> 16 | second & 0xFFFF0000))
+
+
+@inline
+def _transpose_halves(wide: Backend, words: Vector) -> Vector:
+    for power, mask in ((3, 0x00FF00FF), (2, 0x0F0F0F0F), (1, 0x33333333), (0, 0x55555555)):
+        is_second, other = lane_numbers(wide) >> power & 1, pick(words, lane_numbers(wide) ^ 1 << power)
+        turn, kept = (-is_second | 1) << power, -is_second ^ mask
+        words = words & kept | (other << (turn & 31) | other >> (-turn & 31)) & ~kept
+    return words

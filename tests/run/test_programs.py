@@ -1,0 +1,192 @@
+import re
+import shlex
+import signal
+import subprocess
+import sys
+import time
+
+import psutil
+import pytest
+
+from nqueens_batch import InputError, InputTypeError
+from nqueens_batch.run.printed_count import read_count
+from nqueens_batch.run.programs import check_programs, run_program
+
+PYTHON = f'"{sys.executable}" -I -S'
+posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals, or usage that Wine does not keep")
+
+# It leaves a child behind, in a session of its own, and notes both ids.
+PARENT = """
+import os, subprocess, sys, time
+child = subprocess.Popen([sys.executable, "-S", "-c", "import time; time.sleep(99)"], start_new_session=True)
+with open(__file__ + ".new", "w") as file: file.write(f"{os.getpid()} {child.pid}")
+os.rename(__file__ + ".new", __file__ + ".pids")
+"""
+
+
+@pytest.fixture
+def command(tmp_path):
+    def write(source):
+        (tmp_path / "my solver.py").write_text(source)
+        return f'{PYTHON} "{tmp_path / "my solver.py"}" {{n}} w={{workers}}'
+
+    return write
+
+
+def call(command, timeout=None, **answers):
+    (program,) = check_programs({"it": command}, answers)
+    return run_program(program, 8, 2, timeout)
+
+
+def wait_for(condition):
+    for _ in range(1000):
+        if condition():
+            return
+        time.sleep(0.02)
+    pytest.fail("it never came about")
+
+
+def have_ended(folder):
+    return not any(psutil.pid_exists(int(pid)) for pid in (folder / "my solver.py.pids").read_text().split())
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "#",
+        "8: #",
+        "n=8:#",
+        "8 # 0.013",
+        "8,#,0.013",
+        "Found # solutions for N=8 in 0.01 s",
+        "Solutions: #\r\nTime: 12 ms\r\n",
+        "N=8 solutions=# time=3",
+        "Number of solutions for 8 queens: #\nElapsed time (ms): 17",
+        "Counting solutions for 8\n#\n\ndone",
+        "The 8x8 board has # solutions (12 unique), on 2 threads",
+        "Total solutions: #\nUnique solutions: 12\nBacktracks: 7",
+        "Q(8) = #.",
+        "8-queens: \x1b[32m#\x1b[0m in 0:00:01.5",
+        '{"n": 8, "count": #, "seconds": 1e-05}',
+        "7: 40\n8: #",
+        "Found # solutions\n0 4 7 5 2 6 1 3\n",
+        *["n=8 solutions=# threads=4", "Solutions: # Unique solutions: 12", "count=# ms=3", "time=12ms count=#"],
+        *["Solutions with 4 threads: #", "Time: 12 ms Total: #", "Count: # Nodes visited: 2057", "Total: 8 queens: #"],
+        *["8-#", "8;#;0,1", "{'n': 8, 'count': #, 'ms': 3}", "# possible solutions for a board of 8"],
+        *[f"#\n{rest}" for rest in ("Runtime: 3", "Time taken: 3", "time_ms=3", "0,013", ".003", "1e-05", "2 min")],
+        *[f"#\n{rest}" for rest in ("real 0m0.013s", "Memory: 12 MB", "nodes: 2,057", "1,234,567 nodes")],
+        *[f"#\n{rest}" for rest in ("Expected: 92", "Expected 92 solutions", "should be 92", "Thread count: 4")],
+        *[f"{label}#\nSwap count: 7" for label in ("n_solutions=", "totalSolutions: ", "Solutions for N=8 is ")],
+        *["\x1b(B\x1b[m#\x1b(B\x1b[m", "\x1b[2J\x1b[H#\n\x1b[?25h", "\x1b[38:5:82m#", "\x1b]0;job 5\x07#"],
+    ],
+)
+def test_the_count_is_read_by_its_place_whatever_it_is(form):
+    for text, count in {"92": 92, "91": 91, "8": 8, "0": 0, "14,200": 14200, str(10**30): 10**30}.items():
+        assert read_count(form.replace("#", text), 8) == count
+    assert read_count(form.replace("#", "14\u202f200"), 8) == 14200
+
+
+@pytest.mark.parametrize("output", ["", "done", "0.92", "-92", "91 92", "0 4 7 5 2 6 1 3", "N=8", "92 ms", "9" * 5000])
+def test_no_count_is_guessed(output):
+    assert read_count(output, 8) is None
+
+
+@pytest.mark.parametrize("output", ["9,352", "N=9,352"])
+def test_a_comma_after_n_groups_no_digits(output):
+    assert read_count(output, 9) == 352
+
+
+@pytest.mark.parametrize("form", ["#.5", "-#", "# ms", "nodes: #", "Unique solutions: #"])
+def test_no_group_of_digits_is_taken_for_the_count(form):
+    assert read_count(form.replace("#", "14,092"), 8) is None
+
+
+@pytest.mark.parametrize(("answer", "count"), [(r"all (\S+)", 14200), (r"^\d+", 5), ("all", None), (r"x(\d+)", None)])
+def test_an_answer_says_where_the_count_stands(answer, count):
+    assert read_count("all 1\n5 all 14.200 7", 12, re.compile(answer, re.MULTILINE)) == count
+
+
+@pytest.mark.parametrize(
+    ("solvers", "answers", "message"),
+    [
+        ({"a": "no-such-solver {n}"}, {}, "no such command"),
+        ({"a": "'open {n}"}, {}, "no closing quotation"),
+        ({"a": " "}, {}, "not a command"),
+        ({"a": PYTHON}, {"a": "("}, "not a regular expression"),
+        ({"a": PYTHON}, {"b": "x"}, "no solver of that name"),
+        *[({name: PYTHON}, {}, "printable name") for name in ("", " a", "a\n", "\ud800")],
+        *[({name: PYTHON}, {}, "our own") for name in ("nqueens-batch", "Rows", "colours/avx2", "rows listed")],
+    ],
+)
+def test_what_cannot_run_is_refused(solvers, answers, message):
+    with pytest.raises(InputError, match=message):
+        check_programs(solvers, answers)
+
+
+@pytest.mark.parametrize(("solvers", "answers"), [(["a=b"], {}), ({"a": ["b"]}, {}), ({1: "b"}, {}), ({}, "a")])
+def test_wrong_types_are_refused(solvers, answers):
+    with pytest.raises(InputTypeError):
+        check_programs(solvers, answers)
+
+
+def test_a_program_gets_its_words_but_no_shell_and_no_input(command):
+    done = call(command("import sys; print(sys.argv[1:], repr(sys.stdin.read()))") + " ';' $HOME {x}", it=r"w=(\d)")
+    assert (done.status, done.solutions, done.output) == ("ok", 2, "['8', 'w=2', ';', '$HOME', '{x}'] ''")
+
+
+@pytest.mark.parametrize(
+    ("source", "status", "count", "end"),
+    [
+        ("import sys; print(91); print(5, file=sys.stderr)", "ok", 91, "91\n5"),
+        ("print('92 solutions'); print('Q...\\n' * 99999)", "ok", 92, "Q..."),
+        ("import os; os.write(1, b'\\xff')", "unreadable", None, "\ufffd"),
+        *[
+            (f"import os; os.write(1, {'Lösungen: 92'.encode(encoding)})", "ok", 92, "sungen: 92")
+            for encoding in ("utf-8-sig", "utf-16", "utf-16-be", "cp1252", "cp850")
+        ],
+        ("print(92); 1 / 0", "failed", None, "division by zero\n[exit status 1]"),
+        ("while True: print('x' * 9999)", "failed", None, "100 MB of output]"),
+        ("import os\nwhile True: os.write(2, b'x' * 9999)", "failed", None, "100 MB of output]"),
+        pytest.param("import os; os.kill(0, 9)", "failed", None, "signal 9: Killed]", marks=posix),
+    ],
+)
+def test_each_ending_is_recorded(command, source, status, count, end):
+    done = call(command(source))
+    assert (done.status, done.solutions, done.output[-len(end) :]) == (status, count, end)
+    assert len(done.output) < 700
+
+
+@posix
+def test_a_file_that_is_no_program_fails(tmp_path):
+    (tmp_path / "text").write_text("hello")
+    (tmp_path / "text").chmod(0o755)
+    done = call(shlex.quote(str(tmp_path / "text")))
+    assert (done.status, done.output[:10]) == ("failed", "cannot run")
+
+
+@pytest.mark.skipif(sys.platform == "darwin", reason="a process can leave its group for good there")
+@pytest.mark.parametrize(("end", "timeout", "status"), [("print(92)", None, "ok"), ("time.sleep(99)", 2, "timeout")])
+def test_no_process_is_left(command, tmp_path, end, timeout, status):
+    assert call(command(PARENT + end), timeout).status == status
+    wait_for(lambda: have_ended(tmp_path))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs signals, and orphans that can be adopted")
+@pytest.mark.parametrize("name", ["SIGINT", "SIGKILL"])
+def test_no_process_outlives_the_job(command, tmp_path, name):
+    job = "import sys; from nqueens_batch.run.programs import *; run_program(Program('a', sys.argv[1]), 8, 1, None)"
+    with subprocess.Popen([sys.executable, "-c", job, command(PARENT + "time.sleep(99)")]) as process:
+        wait_for((tmp_path / "my solver.py.pids").exists)
+        process.send_signal(signal.Signals[name])
+    wait_for(lambda: have_ended(tmp_path))
+
+
+@posix
+def test_usage_includes_the_children_but_not_this_process(command):
+    ballast = b"x" * 100_000_000
+    assert call("true").peak_mb < 15 < len(ballast) / 1e6
+    child = "import time; held = b'x' * 60_000_000\nwhile time.process_time() < 0.2: pass\ntime.sleep(0.7)"
+    start = f"subprocess.Popen([sys.executable, '-S', '-c', {child!r}])"
+    done = call(command(f"import subprocess, sys\nfor one in [{start}, {start}]: one.wait()"))
+    assert 120 < done.peak_mb < 200
+    assert done.cpu_seconds >= 0.4
