@@ -96,6 +96,8 @@ class Plan(ABC):
     method: ClassVar[str]
     can_list: ClassVar[bool] = False
     """Whether `run` lists small boards when it is given this method."""
+    gives_columns = False
+    """Whether `by_column` can tell."""
     size: int
     """The number of slices."""
     grain: int = 1
@@ -108,11 +110,6 @@ class Plan(ABC):
     @abstractmethod
     def refusal(cls, board: Board, by_column: bool) -> str | None:
         """Why this plan cannot make that count, if it cannot."""
-
-    @classmethod
-    @abstractmethod
-    def suits(cls, board: Board, by_column: bool) -> bool:
-        """Whether `auto` prefers this plan to those before it in the registry."""
 
     @property
     def whole(self) -> range:

@@ -1,6 +1,5 @@
-"""Every plan that a journal may name, and the choice among them. A new method is a folder and an entry here."""
+"""Which plan a count follows. Plans are imported on first use, as numba is slow to load."""
 
-from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
 from nqueens_batch.board import Board
@@ -9,52 +8,88 @@ from nqueens_batch.errors import InputError, InputTypeError
 if TYPE_CHECKING:
     from nqueens_batch.plan import Plan
 
-# A released entry stays for ever, but for the `board` ones, which no journal names. A later one is preferred where
-# it suits. They load on first use, as numba is slow to.
-PLANS = {
-    "rows/1": "nqueens_batch.rows.plan:RowsPlan",
-    "rows/board": "nqueens_batch.rows.pieces:PiecesPlan",
-    "rows/board-columns": "nqueens_batch.rows.pieces:ColumnPiecesPlan",
-    "colours/1": "nqueens_batch.colours.plan:ColoursPlan",
-    "colours/2": "nqueens_batch.colours.family_plan:FamilyPlan",
-    "colours/board": "nqueens_batch.colours.plan:BoardPlan",
-    "colours/columns-1": "nqueens_batch.colours.plan:ColumnsPlan",
-}
-
-
-def method_of(plan_name: str) -> str:
-    return plan_name.partition("/")[0]
-
-
-def methods() -> list[str]:
-    return list(dict.fromkeys(map(method_of, PLANS)))
+METHODS = ("rows", "colours")
+_COLOURS_FROM = 17
+_FAMILY_SIZES = (25, 27, 29)
+_WORTH_COMPARING = 0.5  # the cost by `rows` below which loading other kernels would eat the gain
 
 
 def check_method(method: Any) -> str:
-    choices = ["auto", *methods()]
+    choices = ["auto", *METHODS]
     if not isinstance(method, str) or method not in choices:
         kind = InputError if isinstance(method, str) else InputTypeError
         raise kind(f"method must be one of {', '.join(choices)}, not {method!r}")
     return method
 
 
-def plan_named(name: str) -> type["Plan"]:
-    plan: type[Plan] = resolve_name(PLANS[name])
-    return plan
-
-
-def plans_of(method: str) -> list[type["Plan"]]:
-    """A method's plans, or for `auto` all, the latest first."""
-    return [plan_named(name) for name in reversed(PLANS) if method in ("auto", method_of(name))]
-
-
-def make_plan(board: Board, method: str = "auto", by_column: bool = False) -> "Plan":
+def choose_plan(board: Board, method: str = "auto", by_column: bool = False) -> "Plan":
     """The plan for a new count. `auto` is the same rule on every machine."""
     from nqueens_batch.simd import backends
 
-    plans = plans_of(check_method(method))
+    check_method(method)
     backends.chosen()  # a wrong choice of back end is refused before any work
-    for plan in plans:
-        if not plan.refusal(board, by_column) and (method != "auto" or plan.suits(board, by_column)):
-            return plan(board)
-    raise InputError(plans[-1].refusal(board, by_column))
+    if method == "rows" or (method == "auto" and board.n < _COLOURS_FROM):
+        return _by_rows(board, by_column)
+    if method == "colours" or (board.is_empty and not by_column):
+        return _by_colours(board, by_column)
+    rows = _by_rows(board, by_column)
+    if rows.cost(rows.whole) < _WORTH_COMPARING:
+        return rows
+    return min(rows, _by_colours(board, by_column), key=lambda plan: plan.cost(plan.whole))
+
+
+def plan_named(name: str, n: int = 0) -> Any:
+    """The plan that a journal names. A released name stays here for ever."""
+    from nqueens_batch.colours.plan import ColoursPlan
+
+    if not n:
+        return lambda board: plan_named(name, board.n)
+    if name == "rows/1":
+        return _by_rows(Board(n), by_column=False)
+    if name == "colours/1":
+        return ColoursPlan(Board(n))
+    if name == "colours/2" and n in _FAMILY_SIZES:
+        return _by_colours(Board(n), by_column=False)
+    if name == "colours/columns-1":
+        return _by_colours(Board(n), by_column=True)
+    raise InputError(f"this release has no plan {name} for n = {n}; upgrade nqueens-batch")
+
+
+def earlier_plans(plan: "Plan") -> list["Plan"]:
+    """The plans by which earlier releases made the same count, and which their journals may follow."""
+    return [plan_named("colours/1", plan.board.n)] if plan.name == "colours/2" else []
+
+
+def _by_rows(board: Board, by_column: bool) -> "Plan":
+    from nqueens_batch.rows.pieces import ColumnPiecesPlan, PiecesPlan
+    from nqueens_batch.rows.plan import RowsPlan
+
+    if board.is_empty:
+        return RowsPlan(board)
+    return ColumnPiecesPlan(board) if by_column else PiecesPlan(board)
+
+
+def _by_colours(board: Board, by_column: bool) -> "Plan":
+    from nqueens_batch.colours.family_plan import FamilyPlan
+    from nqueens_batch.colours.plan import BoardPlan, ColoursPlan, ColumnsPlan
+
+    if by_column:
+        return ColumnsPlan(board)
+    if not board.is_empty:
+        return BoardPlan(board)
+    return FamilyPlan(board) if board.n in _FAMILY_SIZES else ColoursPlan(board)
+
+
+make_plan = choose_plan
+
+
+def methods() -> list[str]:
+    return list(METHODS)
+
+
+def plans_of(method: str) -> list[type["Plan"]]:
+    from nqueens_batch.colours.family_plan import FamilyPlan
+    from nqueens_batch.colours.plan import ColoursPlan, ColumnsPlan
+    from nqueens_batch.rows.plan import RowsPlan
+
+    return [one for one in (ColumnsPlan, FamilyPlan, ColoursPlan, RowsPlan) if method in ("auto", one.method)]

@@ -19,13 +19,9 @@ from nqueens_batch.colours.tables import DENSE, SPARSE, SPARSE_INWARD
 from nqueens_batch.errors import CheckError
 from nqueens_batch.masks import has_mirror, open_squares
 from nqueens_batch.plan import Column, Plan, Subtotal, moved, overlap, unit_cost
-from nqueens_batch.rows.pieces import ColumnPiecesPlan, PiecesPlan
-from nqueens_batch.rows.plan import RowsPlan
 from nqueens_batch.simd import backends
 from nqueens_batch.simd.backends import Backend
 
-_QUICKER_FROM = 17
-_WORTH_COMPARING = 0.5  # the cost by `rows` below which loading other kernels would eat the gain
 _LEAST_UNIT = 0.025  # a unit takes about half a millisecond to set up
 _COLUMN_BITS = 96  # of a subtotal by column; Q(32) has about 75
 
@@ -70,12 +66,11 @@ class BoardPlan(Plan):
 
     method = "colours"
     name = "colours/board"
-    _by_column = False
     _splits_of = staticmethod(splits)
 
     def __init__(self, board: Board) -> None:
         super().__init__(board)
-        self.splits, self._stock = self._splits_of(board, self._by_column), Stock()
+        self.splits, self._stock = self._splits_of(board, self.gives_columns), Stock()
         starts = list(accumulate((split.size for split in self.splits), initial=0))
         self.split_spans = [range(*ends) for ends in pairwise(starts)]
         self._slice_costs = [ways.slice_cost(split) for split in self.splits]
@@ -84,16 +79,6 @@ class BoardPlan(Plan):
     @classmethod
     def refusal(cls, board: Board, by_column: bool) -> str | None:
         return f"{cls.name} gives only a constrained board's total" if board.is_empty or by_column else None
-
-    @classmethod
-    def suits(cls, board: Board, by_column: bool) -> bool:
-        if board.n < _QUICKER_FROM:
-            return False
-        rows = next(one(board) for one in (ColumnPiecesPlan, PiecesPlan, RowsPlan) if not one.refusal(board, by_column))
-        if (rows_cost := rows.cost(rows.whole)) < _WORTH_COMPARING:
-            return False
-        plan = cls(board)
-        return plan.cost(plan.whole) < rows_cost
 
     def cost(self, span: range) -> float:
         return sum(self._slice_costs[number] * len(part) for number, part in self._parts(span))
@@ -104,7 +89,7 @@ class BoardPlan(Plan):
             first, each = self.split_spans[number].start, self._slice_costs[number]
             for some in self.splits[number].cut(moved(part, -first), max(1, min(MAX_SLICES, int(target / each)))):
                 cost = each * len(some)
-                yield ColoursUnit(self.board, self._by_column, number, first, moved(some, first), cost, self._stock)
+                yield ColoursUnit(self.board, self.gives_columns, number, first, moved(some, first), cost, self._stock)
 
     def total(self, subtotals: Sequence[Subtotal]) -> int:
         return sum(subtotal.value for subtotal in subtotals)
@@ -134,10 +119,6 @@ class ColoursPlan(BoardPlan):
     def refusal(cls, board: Board, by_column: bool) -> str | None:
         return None if board.is_empty and not by_column else f"{cls.name} gives only the empty board's total"
 
-    @classmethod
-    def suits(cls, board: Board, by_column: bool) -> bool:
-        return board.n >= _QUICKER_FROM
-
     def total(self, subtotals: Sequence[Subtotal]) -> int:
         summed = super().total(subtotals)
         return summed if self.board.n % 2 else self._exactly(8 * summed, 12)
@@ -147,7 +128,7 @@ class ColumnsPlan(BoardPlan):
     """A subtotal has a field of bits for each first-row column, with column 0's lowest."""
 
     name = "colours/columns-1"
-    _by_column = True
+    gives_columns = True
 
     @classmethod
     def refusal(cls, board: Board, by_column: bool) -> str | None:

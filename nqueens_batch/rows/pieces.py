@@ -83,10 +83,6 @@ class PiecesPlan(Plan):
     def refusal(cls, board: Board, by_column: bool) -> str | None:
         return f"{cls.name} gives only a constrained board's total" if board.is_empty or by_column else None
 
-    @classmethod
-    def suits(cls, board: Board, by_column: bool) -> bool:
-        return True
-
     @property
     def sections(self) -> list[range]:
         return [moved(section, first) for plan, first, _ in self._parts(self.whole) for section in plan.sections]
@@ -132,6 +128,7 @@ class ColumnPiecesPlan(PiecesPlan):
     """The first row is cut first."""
 
     name = "rows/board-columns"
+    gives_columns = True
 
     @classmethod
     def refusal(cls, board: Board, by_column: bool) -> str | None:

@@ -52,6 +52,7 @@ class RowsPlan(Plan):
     method = "rows"
     name = "rows/1"
     can_list = True
+    gives_columns = True
 
     def __init__(self, board: Board) -> None:
         super().__init__(board)
@@ -64,10 +65,6 @@ class RowsPlan(Plan):
     @classmethod
     def refusal(cls, board: Board, by_column: bool) -> None:
         return None
-
-    @classmethod
-    def suits(cls, board: Board, by_column: bool) -> bool:
-        return True
 
     @property
     def sections(self) -> list[range]:

@@ -10,7 +10,7 @@ from nqueens_batch import known
 from nqueens_batch.board import file_name
 from nqueens_batch.parallel import Executor
 from nqueens_batch.plan import Plan, Subtotal
-from nqueens_batch.plans import plans_of
+from nqueens_batch.plans import METHODS, choose_plan
 from nqueens_batch.solve.counting import count, solve_units
 from nqueens_batch.solve.subtotals import Subtotals
 from nqueens_batch.support.progress import SILENT, Progress
@@ -41,7 +41,7 @@ def check_whole(
     plan, total, divisor = subtotals.plan, subtotals.total, known.symmetry_divisor(subtotals.plan.board)
     if total % divisor:
         return DoubleCheck("failed", 0.0, f"symmetry demands a multiple of {divisor}, but {total:,} is none")
-    other = _by_another_method(plan, by_column or plan.refusal(plan.board, False) is not None)
+    other = _by_another_method(plan, by_column or plan.name == "colours/columns-1")
     if other is None:
         return check_units(subtotals, executor, progress, 0.0 if plan.board.is_empty else _AFFORDABLE_BY_UNIT)
     again = count(Subtotals(other), executor, progress)
@@ -75,7 +75,7 @@ def check_units(
 def _by_another_method(plan: Plan, by_column: bool) -> Plan | None:
     """An affordable plan for the same board, if there is one."""
     board, most = plan.board, max(_AFFORDABLE, plan.cost(plan.whole))
-    others = (one(board) for one in plans_of("auto") if one.method != plan.method and not one.refusal(board, by_column))
+    others = (choose_plan(board, method, by_column) for method in METHODS if method != plan.method)
     return next((other for other in others if other.cost(other.whole) <= most), None)
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from nqueens_batch.board import Board
 from nqueens_batch.parallel import Executor
-from nqueens_batch.plans import make_plan
+from nqueens_batch.plans import choose_plan
 from nqueens_batch.solve import counting
 from nqueens_batch.solve.trials import Trials, chance, survey
 from nqueens_batch.support.progress import SILENT, Progress
@@ -41,5 +41,5 @@ def estimate_sizes(sizes: Iterable[int], seed: int, executor: Executor, progress
 
 
 def _core_hours(n: int) -> float:
-    plan = make_plan(Board(n))
+    plan = choose_plan(Board(n))
     return counting.forecast(plan.cost(plan.whole), 1) / 3600

@@ -17,7 +17,7 @@ from timing import Bench, print_table, require_count
 
 from nqueens_batch import Board
 from nqueens_batch.plan import Plan, Subtotal, unit_cost
-from nqueens_batch.plans import make_plan
+from nqueens_batch.plans import choose_plan
 from nqueens_batch.solve.counting import forecast
 
 _BLOCKED = [(2, 5), (7, 12), (11, 3)]
@@ -63,7 +63,7 @@ def sample(bench: Bench) -> None:
     """Estimates for large n, beside the forecast that the product prints."""
     rows = []
     for n in bench.sizes:
-        plan = make_plan(Board(n), bench.method, bench.by_column)
+        plan = choose_plan(Board(n), bench.method, bench.by_column)
         figures = forecast(plan.cost(plan.whole), 1), *estimate_by_split(plan, bench.samples)
         rows.append([n, *(f"{seconds / 3600:,.4g}" for seconds in figures), f"{figures[1] / figures[0]:.2f}"])
     print_table(["n", "forecast, core-hours", "from samples", "standard error", "ratio"], rows)
@@ -74,7 +74,7 @@ def boards(bench: Bench) -> None:
     rows = []
     for n in bench.sizes:
         for case, board in {"three blocked": Board(n, blocked=_BLOCKED), "by column": Board(n)}.items():
-            plan, by_rows = (make_plan(board, method, board.is_empty) for method in ("colours", "rows"))
+            plan, by_rows = (choose_plan(board, method, board.is_empty) for method in ("colours", "rows"))
             plan.warm_up()
             started = time.thread_time()
             total = plan.total([Subtotal(unit.span, unit.solve(), 0, 0) for unit in plan.units(plan.whole)])
@@ -96,7 +96,7 @@ def against(bench: Bench) -> None:
         )
         solvers = list(map(stack.enter_context, started))
         for n in bench.sizes:
-            plan = make_plan(Board(n), "colours")
+            plan = choose_plan(Board(n), "colours")
             share = min(1.0, bench.seconds / plan.cost(plan.whole))
             runs = [_take_turns(solvers, plan, share) for _ in range(bench.repeat)]
             theirs, ours = (statistics.median(seconds) / share for seconds in zip(*runs, strict=True))

@@ -12,7 +12,7 @@ from estimates import against, boards, sample
 from timing import PRODUCT, Bench, print_table, run, time_counter
 
 from nqueens_batch import Board
-from nqueens_batch.plans import make_plan
+from nqueens_batch.plans import choose_plan
 
 
 def count(bench: Bench) -> None:
@@ -24,7 +24,7 @@ def count(bench: Bench) -> None:
     times, y = bench.medians(contenders)
     rows = []
     for n in bench.sizes:
-        method = make_plan(Board(n), bench.method).method
+        method = choose_plan(Board(n), bench.method).method
         for name in (*bench.lanes, *bench.peers):
             seconds, ours = times[f"{n} {name}"], name in bench.lanes
             target = targets.for_count(method, n, name) if ours and bench.workers == 1 else None

@@ -5,12 +5,12 @@ import time
 
 from nqueens_batch import Board
 from nqueens_batch.parallel import open_executor
-from nqueens_batch.plans import make_plan
+from nqueens_batch.plans import choose_plan
 from nqueens_batch.solve.counting import count
 from nqueens_batch.solve.subtotals import Subtotals
 
 n, method, where = sys.argv[1:]
-plan = make_plan(Board(int(n)), method)
+plan = choose_plan(Board(int(n)), method)
 with open_executor(int(where)) if where.isdigit() else open_executor(scheduler=where) as executor:
     executor.prepare(plan.warm_up)
     started = time.perf_counter()

@@ -16,7 +16,7 @@ from nqueens_batch.colours.plan import ColoursPlan
 from nqueens_batch.colours.splits import splits
 from nqueens_batch.colours.stock import Stock
 from nqueens_batch.plan import Subtotal
-from nqueens_batch.plans import make_plan
+from nqueens_batch.plans import choose_plan
 from nqueens_batch.simd import backends
 
 
@@ -34,8 +34,8 @@ def test_auto_is_a_fixed_rule():
     by_rows = nq.Board(16), nq.Board(16, blocked=corner), nq.Board(19, queens=top), nq.Board(20, blocked=narrow)
     by_colours = nq.Board(17), nq.Board(17, blocked=corner), nq.Board(21, queens=[(4, 9)])
     for by_column in (False, True):
-        assert {make_plan(board, by_column=by_column).method for board in by_rows} == {"rows"}
-        assert {make_plan(board, by_column=by_column).method for board in by_colours} == {"colours"}
+        assert {choose_plan(board, by_column=by_column).method for board in by_rows} == {"rows"}
+        assert {choose_plan(board, by_column=by_column).method for board in by_colours} == {"colours"}
 
 
 @pytest.mark.parametrize("n", range(1, 15))
@@ -46,7 +46,7 @@ def test_dropped_splits_hold_no_solution(n):
 
 
 def test_totals_past_64_bits_are_exact_and_impossible_ones_are_refused():
-    plan = make_plan(nq.Board(30), "colours")
+    plan = choose_plan(nq.Board(30), "colours")
     halves = [Subtotal(range(1), 3 * 2**70 + 1, 0, 0), Subtotal(range(1, plan.size), 2, 0, 0)]
     assert plan.total(halves) == 2**71 + 2
     with pytest.raises(nq.CheckError):
@@ -55,7 +55,7 @@ def test_totals_past_64_bits_are_exact_and_impossible_ones_are_refused():
 
 @pytest.mark.parametrize("n", [19, 24, 28, 32])
 def test_units_are_lazy_small_and_tile_any_span(n):
-    plan = make_plan(nq.Board(n), "colours")
+    plan = choose_plan(nq.Board(n), "colours")
     start = random.Random(n).randrange(plan.size // 2)
     units = list(islice(plan.units(range(start, plan.size)), 200))
     assert units[0].span.start == start
@@ -69,7 +69,7 @@ def test_the_stored_numbering_of_slices_never_changes():
     sizes = {n: ColoursPlan(nq.Board(n)).size for n in (17, 20, 27, 32)}
     assert sizes == {17: 367_626, 20: 491_317, 27: 7_134_485_072, 32: 31_014_195_754}
     for n, expected in {21: [45_096, 475_280, 111_720], 22: [82_955_550, 75_294_570, 2_951_502]}.items():
-        plan = make_plan(nq.Board(n), "colours")
+        plan = choose_plan(nq.Board(n), "colours")
         spans = [plan.whole[plan.size * tenths // 10 :][:50] for tenths in (1, 4, 8)]
         assert [sum(unit.solve() for unit in plan.units(span)) for span in spans] == expected
 
@@ -89,7 +89,7 @@ def test_a_cell_too_large_for_16_bits(monkeypatch):
     """The blocked squares keep every symmetry, and lie outside this cell."""
     masks, made, new_scratch = (0xF027, 0xA94B, 0x8B63, 0xF00F), [], tables.new_scratch
     assert colour_sum.white(*masks) == 77_981
-    plan = make_plan(nq.Board(32, blocked=product((14, 17), repeat=2)), "colours")
+    plan = choose_plan(nq.Board(32, blocked=product((14, 17), repeat=2)), "colours")
     split, span = next(pair for pair in zip(plan.splits, plan.split_spans, strict=True) if pair[0].k == 8)
     a, b, c, d = (sets.tolist().index(mask) for sets, mask in zip(split.sets, masks, strict=True))
     [unit] = plan.units(span[(a * len(split.sets[1]) + b) * len(split.sets[2]) + c :][:1])
@@ -99,7 +99,7 @@ def test_a_cell_too_large_for_16_bits(monkeypatch):
 
 
 def test_the_sparse_way_stands_in_where_16_bit_sums_may_not_do(monkeypatch):
-    plan, lanes = make_plan(nq.Board(13), "colours"), backends.chosen()
+    plan, lanes = choose_plan(nq.Board(13), "colours"), backends.chosen()
 
     def total():
         return sum(unit.solve_by(lanes, tables.DENSE, tables.DENSE) for unit in plan.units(plan.split_spans[2]))
@@ -114,7 +114,7 @@ def test_the_sparse_way_stands_in_where_16_bit_sums_may_not_do(monkeypatch):
 
 def test_the_overflow_guard_judges_rows_and_not_whole_tables(monkeypatch):
     """This slice's tables have several rows, of which the largest holds 45,484,671 pairs."""
-    [unit] = make_plan(nq.Board(32), "colours").units(range(4, 5))
+    [unit] = choose_plan(nq.Board(32), "colours").units(range(4, 5))
     expected = unit.solve()
     monkeypatch.setattr(tables, "ROW_LIMIT", 45_484_671 + 1)
     assert unit.solve() == expected

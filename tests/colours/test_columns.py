@@ -12,7 +12,7 @@ import pytest
 import nqueens_batch as nq
 from nqueens_batch.parallel import open_executor
 from nqueens_batch.plan import Shard
-from nqueens_batch.plans import make_plan
+from nqueens_batch.plans import choose_plan
 from nqueens_batch.run.journal import Journal
 from nqueens_batch.solve import answer
 from nqueens_batch.solve.answer import count_board
@@ -21,7 +21,7 @@ from nqueens_batch.solve.subtotals import Subtotals
 
 
 def columns_plan(n):
-    return make_plan(nq.Board(n), "colours", by_column=True)
+    return choose_plan(nq.Board(n), "colours", by_column=True)
 
 
 @pytest.mark.parametrize("n", range(1, 16))
@@ -117,4 +117,4 @@ def test_a_journal_of_the_other_kind_is_refused(tmp_path, by_column):
     nq.run_batch(9, tmp_path, method="colours", by_column=not by_column, workers=1)
     journal = (tmp_path / "journal" / names[not by_column]).rename(tmp_path / "journal" / names[by_column])
     with pytest.raises(nq.InputError, match="belongs to another count"):
-        Journal(make_plan(nq.Board(9), "colours", by_column), journal)
+        Journal(choose_plan(nq.Board(9), "colours", by_column), journal)

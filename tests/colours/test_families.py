@@ -76,10 +76,10 @@ def solve(plan, span):
 
 
 def test_it_is_the_plan_of_large_odd_boards_only():
-    names = {n: registry.make_plan(nq.Board(n)).name for n in range(24, 32)}
+    names = {n: registry.choose_plan(nq.Board(n)).name for n in range(24, 32)}
     assert {n for n, name in names.items() if name == "colours/2"} == {25, 27, 29}
-    assert registry.make_plan(nq.Board(25), by_column=True).name == "colours/columns-1"
-    assert registry.make_plan(nq.Board(25, blocked=[(0, 0)]), "colours").name == "colours/board"
+    assert registry.choose_plan(nq.Board(25), by_column=True).name == "colours/columns-1"
+    assert registry.choose_plan(nq.Board(25, blocked=[(0, 0)]), "colours").name == "colours/board"
 
 
 @every_backend
@@ -183,7 +183,7 @@ def test_a_journal_of_the_first_plan_keeps_its_records_without_its_header(tmp_pa
     first.record([Subtotal(range(5), 7, 1.0, 1.0)])
     first.save()
     first.path.write_bytes(b"#" + first.path.read_bytes())
-    again = Journal(registry.make_plan(nq.Board(25)), first.path)
+    again = Journal(registry.choose_plan(nq.Board(25)), first.path)
     assert (again.plan.name, list(again), again.damaged) == ("colours/1", list(first), 1)
 
 
@@ -192,7 +192,7 @@ def test_a_sibling_shows_its_plan_without_its_header(tmp_path):
     first.record([Subtotal(range(5), 7, 1.0, 1.0)])
     first.save()
     first.path.write_bytes(b"#" + first.path.read_bytes())
-    second = Journal(registry.make_plan(nq.Board(25)), tmp_path / "shard-2-of-9/journal/n25.log", Shard(2, 9))
+    second = Journal(registry.choose_plan(nq.Board(25)), tmp_path / "shard-2-of-9/journal/n25.log", Shard(2, 9))
     assert second.plan.name == "colours/1"
 
 

@@ -14,7 +14,7 @@ from nqueens_batch import Board
 from nqueens_batch.colours import shelves, solver
 from nqueens_batch.colours.tables import DENSE, SPARSE, SPARSE_INWARD
 from nqueens_batch.plan import Subtotal
-from nqueens_batch.plans import make_plan
+from nqueens_batch.plans import choose_plan
 from nqueens_batch.simd import backends
 from nqueens_batch.simd.compile import kernel
 from nqueens_batch.simd.lanes import add_ones, load, splat, store
@@ -31,7 +31,7 @@ def solve(plan, span, lanes, ways):
 @every_backend
 @pytest.mark.parametrize("n", range(1, 13))
 def test_spans_equal_the_plain_sum_every_way(lanes, n):
-    plan, draw = make_plan(Board(n), "colours"), random.Random(n)
+    plan, draw = choose_plan(Board(n), "colours"), random.Random(n)
     plain = [colour_sum.split(n, split.k) for split in plan.splits]
     subtotals = [colour_sum.subtotal(split, triples) for split in plain for triples in split.slices()]
     assert plan.size == len(subtotals)
@@ -45,7 +45,7 @@ def test_spans_equal_the_plain_sum_every_way(lanes, n):
 @every_backend
 @pytest.mark.parametrize(("n", "count"), [(15, 2_279_184), (16, 14_772_512)])
 def test_whole_counts_every_way(lanes, n, count):
-    plan = make_plan(Board(n), "colours")
+    plan = choose_plan(Board(n), "colours")
     for ways in WAYS:
         assert solve(plan, plan.whole, lanes, ways) == (count if n % 2 else count * 12 // 8)
 
@@ -57,7 +57,7 @@ def total_and_columns(plan, solve):
 
 @cache
 def by_rows(board):
-    return total_and_columns(make_plan(board, "rows", by_column=True), lambda unit: unit.solve())
+    return total_and_columns(choose_plan(board, "rows", by_column=True), lambda unit: unit.solve())
 
 
 @every_backend
@@ -66,7 +66,7 @@ def test_any_board_equals_rows_in_all_and_by_column(lanes):
     for seed in range(BOARDS):
         board, ways = seeded_board(seed, 12 if seed < 40 else 16), WAYS[seed % len(WAYS)]
         for by_column in (False, True):
-            plan = make_plan(board, "colours", by_column)
+            plan = choose_plan(board, "colours", by_column)
             total, columns = total_and_columns(plan, lambda unit, ways=ways: unit.solve_by(lanes, *ways))
             assert (total, columns) == (by_rows(board)[0], by_rows(board)[1] * by_column), board
         found += total > 0
@@ -79,7 +79,7 @@ def test_shelves_made_for_one_table_and_narrow_windows_change_nothing(monkeypatc
     monkeypatch.setattr(solver, "is_kept", lambda *shelf: False)
     monkeypatch.setattr(solver, "_TABLE_CELLS", 240 if n == 12 else 60)
     for ways in WAYS[:2]:
-        plan = make_plan(Board(n), "colours", by_column)
+        plan = choose_plan(Board(n), "colours", by_column)
         total, columns = total_and_columns(plan, lambda unit, ways=ways: unit.solve_by(backends.chosen(), *ways))
         assert (total, columns) == (expected[0], expected[1] * by_column)
 
@@ -88,7 +88,7 @@ def test_shelves_made_for_one_table_and_narrow_windows_change_nothing(monkeypatc
 def test_shelves_made_in_parts_change_nothing(monkeypatch, n, by_column):
     monkeypatch.setattr(shelves, "_PACKED_AT_ONCE", 50)
     monkeypatch.setattr(shelves, "_SLICED_AT_ONCE", 50)
-    plan, expected = make_plan(Board(n), "colours", by_column), by_rows(Board(n))
+    plan, expected = choose_plan(Board(n), "colours", by_column), by_rows(Board(n))
     found = total_and_columns(plan, lambda unit: unit.solve_by(backends.chosen(), DENSE, DENSE))
     assert found == (expected[0], expected[1] * by_column)
 

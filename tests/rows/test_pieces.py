@@ -11,7 +11,7 @@ from support import public_data, public_table
 
 import nqueens_batch as nq
 from nqueens_batch.masks import VIEWS, board_of, tighten
-from nqueens_batch.plans import make_plan
+from nqueens_batch.plans import choose_plan
 from nqueens_batch.rows import pieces
 from nqueens_batch.rows.plan import search_cost
 from nqueens_batch.solve import list_units
@@ -54,14 +54,14 @@ def test_tightening_closes_no_square_of_a_solution(board):
 def test_tight_rows_are_searched_first_wherever_they_are():
     draw = random.Random(1)
     board = with_rows(26, {row: draw.sample(range(26), 3) for row in (8, 9, 10, 12, 13, 18, 19, 20, 21)})
-    plans = [make_plan(seen, "rows") for seen in every_view(board)]
+    plans = [choose_plan(seen, "rows") for seen in every_view(board)]
     [cost] = {plan.cost(plan.whole) for plan in plans}
     assert 0 < cost < min(search_cost(view.of(board.masks)) for view in VIEWS) / 3
 
 
 def test_a_long_count_is_dealt_in_whole_prefixes():
     """A span that ends inside a deep prefix would fall to the scalar search."""
-    plan = make_plan(nq.Board(19, blocked=[(2, 5)]), "rows")
+    plan = choose_plan(nq.Board(19, blocked=[(2, 5)]), "rows")
     assert {end % 19**13 for span in plan.deal(3, 10, 6) for end in (span.start, span.stop)} == {0}
 
 

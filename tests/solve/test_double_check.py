@@ -7,9 +7,8 @@ from folder_support import DearPlan, cells, interrupt, plant_fault
 from support import cli
 
 from nqueens_batch import Board, known, load_run, run_batch
-from nqueens_batch import plans as registry
 from nqueens_batch.parallel import open_executor
-from nqueens_batch.plans import make_plan
+from nqueens_batch.plans import choose_plan
 from nqueens_batch.solve.counting import count
 from nqueens_batch.solve.double_check import check_whole
 from nqueens_batch.solve.subtotals import Subtotals
@@ -36,7 +35,7 @@ def with_each_fault(subtotals, error):
 @pytest.mark.parametrize("method", ["rows", "colours"])
 @pytest.mark.parametrize("n", [1, 2, 3, 4, 5, 6, 9])
 def test_the_methods_confirm_each_other(n, method, executor):
-    plan = make_plan(Board(n), method)
+    plan = choose_plan(Board(n), method)
     subtotals, check = count_twice(plan, executor)
     assert subtotals.total == len(naive.solutions(n))
     assert (check.verdict, check.fraction) == ("full", 1.0)
@@ -47,7 +46,7 @@ def test_the_methods_confirm_each_other(n, method, executor):
     [(Board(10), "rows"), (Board(10), "colours"), *product([Board(10, [(4, 1)], [(0, 0)])], ["rows", "colours"])],
 )
 def test_a_full_check_catches_a_fault_in_any_unit(board, method, executor):
-    plan = make_plan(board, method)
+    plan = choose_plan(board, method)
     subtotals, check = count_twice(plan, executor)
     assert check.verdict == "full"
     faulty = with_each_fault(subtotals, 48)  # a multiple that divisibility alone does not give away
@@ -57,7 +56,7 @@ def test_a_full_check_catches_a_fault_in_any_unit(board, method, executor):
 @pytest.mark.parametrize("method", ["rows", "colours"])
 @pytest.mark.parametrize("board", [Board(9), Board(9, blocked=[(3, 2)])])
 def test_a_count_by_column_is_checked_column_by_column(board, method, executor, monkeypatch):
-    plan = make_plan(board, method, by_column=True)
+    plan = choose_plan(board, method, by_column=True)
     subtotals = count(Subtotals(plan), executor)
     assert check_whole(subtotals, executor, by_column=True).verdict == "full"
     first, second, *others = plan.by_column(list(subtotals))
@@ -67,7 +66,7 @@ def test_a_count_by_column_is_checked_column_by_column(board, method, executor, 
 
 
 def test_a_sampled_check_catches_a_fault_in_just_the_units_that_it_draws(executor, monkeypatch):
-    monkeypatch.delitem(registry.PLANS, "colours/board")
+    monkeypatch.setattr(double_check, "METHODS", ["rows"])
     plan = DearPlan(Board(10, blocked=[(9, 0)]))
     subtotals, check = count_twice(plan, executor)
     assert check.verdict == "sampled"
@@ -78,7 +77,7 @@ def test_a_sampled_check_catches_a_fault_in_just_the_units_that_it_draws(executo
 
 
 def test_a_total_that_symmetry_rules_out_fails(executor):
-    plan = make_plan(Board(8), "rows")
+    plan = choose_plan(Board(8), "rows")
     check = check_whole(next(with_each_fault(count_twice(plan, executor)[0], 1)), executor)
     assert (check.verdict, check.detail) == ("failed", "symmetry demands a multiple of 4, but 94 is none")
 
