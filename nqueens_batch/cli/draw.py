@@ -13,16 +13,16 @@ from nqueens_batch.errors import InputError
 
 @click.command("draw", cls=options.SizeCommand)
 @options.size
-@click.option("-o", "--output", metavar="FILE", required=True, help="A name that ends in .svg or .png.")
+@options.out("FILE", "A name that ends in .svg or .png.", required=True)
 @board_options
 @options.quiet
-def command(n: int | None, output: str, **board_parts: Any) -> None:
+def command(n: int | None, out: str, **board_parts: Any) -> None:
     """Draw a board, with any queens that attack each other marked."""
     from nqueens_batch.formats import picture
 
-    kind = Path(output).suffix.lower().removeprefix(".")
+    kind = Path(out).suffix.lower().removeprefix(".")
     if kind not in picture.KINDS:
-        raise InputError(f"cannot tell what kind of picture {output} is; end its name in .svg or .png")
+        raise InputError(f"cannot tell what kind of picture {out} is; end its name in .svg or .png")
     drawing = picture.render(chosen_board(n, **board_parts), kind)
-    with destination(output, len(drawing), "the picture", "make room") as file:
+    with destination(out, len(drawing), "the picture", "make room") as file:
         file.write(drawing)

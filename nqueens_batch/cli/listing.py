@@ -27,7 +27,7 @@ class _ListCommand(options.SizeCommand):
 @options.base
 @options.workers
 @options.scheduler
-@options.output
+@options.out_file
 @board_options
 @options.quiet
 def command(
@@ -38,7 +38,7 @@ def command(
     base: int,
     workers: int | None,
     scheduler: str | None,
-    output: str,
+    out: str,
     **board_parts: Any,
 ) -> None:
     """Stream the solutions of one board, in order."""
@@ -52,11 +52,11 @@ def command(
     layout = Layout(form, board.n, base)
     size = layout.size(listing.expected_length(board, limit, fundamental))
     # Unless it goes to a file, the list may reach the terminal, where a bar would garble it.
-    progress = SILENT if sys.stderr.isatty() and not goes_to_a_file(output) else TerminalProgress()
+    progress = SILENT if sys.stderr.isatty() and not goes_to_a_file(out) else TerminalProgress()
     with (
         open_executor(workers, scheduler) as executor,
         closing(listing.list_solutions(board, executor, progress, layout, limit, fundamental)) as chunks,
-        destination(output, size, "the listing", "give --limit, or use count") as file,
+        destination(out, size, "the listing", "give --limit, or use count") as file,
     ):
         written = listing.write_chunks(file, layout, chunks)
     if not written and limit != 0 and not board.conflict():  # which has been named already

@@ -1,7 +1,8 @@
 """Options that several commands take."""
 
 import re
-from typing import cast
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
 
 import click
 
@@ -10,6 +11,8 @@ from nqueens_batch.errors import InputError
 from nqueens_batch.formats.layouts import FORMATS
 from nqueens_batch.plans import methods
 from nqueens_batch.support.sizes import MAX_SIZE, parse_sizes, point_to_sample
+
+Command = TypeVar("Command", bound=Callable[..., Any])
 
 
 class SizeCommand(click.Command):
@@ -43,6 +46,11 @@ def _one_size(context: click.Context, argument: click.Parameter, text: str | Non
     return n
 
 
+def out(metavar: str, description: str, **settings: Any) -> Callable[[Command], Command]:
+    """The parameter `out`, which every command spells in the same three ways."""
+    return click.option("-o", "--out", "--output", "out", metavar=metavar, help=description, **settings)
+
+
 size = click.argument("n", required=False, callback=_one_size)
 required_size = click.argument("n", callback=_one_size)
 quiet = click.option(
@@ -74,9 +82,7 @@ base = click.option(
 form = click.option(
     "--format", "form", type=click.Choice(FORMATS), default="csv", show_default=True, help="How to write a solution."
 )
-output = click.option(
-    "-o", "--output", metavar="FILE", default="-", help="Write to FILE, which appears whole or not at all."
-)
+out_file = out("FILE", "Write to FILE, which appears whole or not at all.", default="-")
 count = click.option("--count", type=int, default=1, metavar="K", show_default=True, help="How many.")
 seed = click.option(
     "--seed", type=int, metavar="S", help="The same seed gives the same output.  [default: a new one, which is shown]"

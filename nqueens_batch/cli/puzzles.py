@@ -13,9 +13,9 @@ from nqueens_batch.cli.terminal import TerminalProgress
 @options.seed
 @click.option("--given", type=int, metavar="G", help="Give exactly G queens.  [default: none that can be spared]")
 @options.workers
-@options.output
+@options.out_file
 @options.quiet
-def command(n: int, count: int, seed: int | None, given: int | None, workers: int | None, output: str) -> None:
+def command(n: int, count: int, seed: int | None, given: int | None, workers: int | None, out: str) -> None:
     """Print boards with exactly one completion, as JSON Lines."""
     import json
 
@@ -25,7 +25,7 @@ def command(n: int, count: int, seed: int | None, given: int | None, workers: in
     from nqueens_batch.solve.trials import seeded
 
     least_size = check_count(count, "--count") * n * n
-    with destination(output, least_size, "the puzzles", "ask for fewer") as file:
+    with destination(out, least_size, "the puzzles", "ask for fewer") as file:
         with seeded(seed) as chosen, open_executor(workers) as executor:
             puzzles = make_puzzles(n, count, given, chosen, executor, TerminalProgress())
         for puzzle in puzzles:

@@ -26,7 +26,7 @@ class _LargeSizeCommand(options.SizeCommand):
 @options.form
 @options.base
 @options.workers
-@options.output
+@options.out_file
 @board_options
 @options.quiet
 def command(
@@ -37,7 +37,7 @@ def command(
     form: str,
     base: int,
     workers: int | None,
-    output: str,
+    out: str,
     **board_parts: Any,
 ) -> None:
     """Print random solutions of one board.
@@ -60,7 +60,7 @@ def command(
     from nqueens_batch.solve.trials import seeded
 
     size = layout.size(check_count(count, "--count"))
-    with destination(output, size, "the samples", "ask for fewer") as file:
+    with destination(out, size, "the samples", "ask for fewer") as file:
         with seeded(seed) as chosen, open_executor(workers) as executor:
             samples = sample(board, count, (chosen,), executor, distinct, TerminalProgress())
         file.writelines(layout.file_of(samples))
