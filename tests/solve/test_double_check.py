@@ -66,7 +66,7 @@ def test_a_count_by_column_is_checked_column_by_column(board, method, executor, 
 
 
 def test_a_sampled_check_catches_a_fault_in_just_the_units_that_it_draws(executor, monkeypatch):
-    monkeypatch.setattr(double_check, "METHODS", ["rows"])
+    monkeypatch.setattr("nqueens_batch.solve.double_check.METHODS", ["rows"])
     plan = DearPlan(Board(10, blocked=[(9, 0)]))
     subtotals, check = count_twice(plan, executor)
     assert check.verdict == "sampled"
