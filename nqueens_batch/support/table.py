@@ -1,9 +1,31 @@
-"""Tables for people to read, on a terminal or on a page."""
+"""Tables as text: for a terminal, a page, a script, a README or a paper."""
 
+import csv
+import io
+import json
+import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
+from decimal import Decimal
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+TABLE_FORMATS = ("csv", "json", "markdown", "latex")
 
 _GAP = "  "
+_DIGITS = 4  # significant ones, in a table for a README or a paper
+_MARKDOWN_SIGN = r"[\\`*\[\]<>|&~$@:]|(?<![^\W_])_|_(?![^\W_])"  # an underscore inside a word is plain
+_LATEX_SIGNS = {
+    **{sign: f"\\{sign}" for sign in "&%$#_{}"},
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+}
 
 
 @dataclass(frozen=True)
@@ -23,6 +45,20 @@ class Table:
             parts[-1].append(column)
         return "\n\n".join("\n".join(_GAP.join(row).rstrip() for row in zip(*part, strict=True)) for part in parts)
 
+    def as_markdown(self) -> str:
+        headings, *rows = (
+            [re.sub(_MARKDOWN_SIGN, r"\\\g<0>", cell) for cell in row] for row in (self.headings, *self.rows)
+        )
+        rules = ["---:" if heading in self.numeric else "---" for heading in self.headings]
+        return "\n".join(f"| {' | '.join(row)} |" for row in (headings, rules, *rows))
+
+    def as_latex(self) -> str:
+        """A `tabular` that needs no package."""
+        headings, *rows = (" & ".join(map(_for_latex, row)) + r" \\" for row in (self.headings, *self.rows))
+        columns = "".join("r" if heading in self.numeric else "l" for heading in self.headings)
+        lines = [rf"\begin{{tabular}}{{{columns}}}", r"\hline", headings, r"\hline", *rows, r"\hline", r"\end{tabular}"]
+        return "\n".join(lines)
+
     def _aligned(self, column: tuple[str, ...]) -> list[str]:
         align, length = str.rjust if column[0] in self.numeric else str.ljust, max(map(len, column))
         return [align(cell, length) for cell in column]
@@ -34,6 +70,25 @@ def table_of(rows: Iterable[Mapping[str, object]], words: Collection[str] = ()) 
     keys = dict.fromkeys(key for row in cells for key in row)
     headings = [key for key in keys if any(row.get(key) for row in cells)]
     return Table(headings, [[row.get(key, "") for key in headings] for row in cells], set(headings) - set(words))
+
+
+def formatted(frame: "pd.DataFrame", form: str) -> str:
+    """A DataFrame in one of TABLE_FORMATS, with a line end. csv and json have every digit, the others four."""
+    headings, rows = list(frame.columns), records(frame)
+    if form == "json":
+        return json.dumps(rows, indent=2) + "\n"
+    if form == "csv":
+        text = io.StringIO()
+        csv.writer(text, lineterminator="\n").writerows([headings, *(map(_in_full, row.values()) for row in rows)])
+        return text.getvalue()
+    numeric = list(frame.select_dtypes("number").columns)
+    table = Table(headings, [list(map(_rounded, row.values())) for row in rows], numeric)
+    return (table.as_markdown() if form == "markdown" else table.as_latex()) + "\n"
+
+
+def records(frame: "pd.DataFrame") -> list[dict[Any, Any]]:
+    """A DataFrame's rows as plain Python values, with None for a missing one."""
+    return frame.astype(object).where(frame.notna(), None).to_dict("records")
 
 
 def printable(value: object) -> str:
@@ -48,3 +103,19 @@ def as_text_cell(text: str) -> str:
 
 def digits(count: int | None) -> str | None:
     return None if count is None else f"{count:,}"
+
+
+def _in_full(value: object) -> object:
+    if isinstance(value, float):
+        return f"{Decimal(str(value)):f}"  # without an exponent
+    return as_text_cell(value) if isinstance(value, str) else value
+
+
+def _rounded(value: object) -> str:
+    if isinstance(value, float):
+        return f"{Decimal(f'{value:#.{_DIGITS}g}'):f}"
+    return "" if value is None else printable(value)
+
+
+def _for_latex(text: str) -> str:
+    return re.sub("-(?=-)", "-{}", text.translate(str.maketrans(_LATEX_SIGNS)))  # two hyphens would make a dash
