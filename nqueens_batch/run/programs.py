@@ -1,4 +1,4 @@
-"""Outside programs: other people's solvers, each timed as a whole process."""
+"""Solvers that are timed as whole processes: other people's programs, and ours beside them."""
 
 import math
 import os
@@ -10,15 +10,19 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO, Any, Literal
 
 from nqueens_batch.errors import InputError, InputTypeError, file_errors
 from nqueens_batch.plans import methods
 from nqueens_batch.run.printed_count import read_count
+from nqueens_batch.run.record import OURS
+from nqueens_batch.simd import backends
+from nqueens_batch.support.environment import users_environment
 from nqueens_batch.support.wording import byte_size
 
 MOST_OUTPUT = 100_000_000  # bytes, after which a program is taken to print for ever
@@ -27,6 +31,7 @@ _STOPWATCH = [sys.executable, "-I", "-S", str(Path(__file__).with_name("stopwatc
 _READ = 32_768  # bytes at each end of the output, in which the count is sought
 _SHOWN = 300  # characters
 _FIRST_LOOK, _LONGEST_PAUSE = 0.05, 0.25  # seconds between looks at the memory in use
+_PAUSE_PER_LOOK = 20  # a look at much memory takes long, and holds the program up
 
 
 @dataclass(frozen=True)
@@ -34,6 +39,8 @@ class Program:
     name: str
     command: str
     answer: re.Pattern[str] | None = None
+    variables: Mapping[str, str] = field(default_factory=dict, hash=False)
+    """Added to the user's environment."""
 
     def words(self, n: int, workers: int) -> list[str]:
         words = [word.replace("{n}", str(n)).replace("{workers}", str(workers)) for word in _split(self.command)]
@@ -53,7 +60,8 @@ class Call:
 
     seconds: float
     cpu_seconds: float
-    peak_mb: float
+    peak_mb: float | None
+    """None if it cannot be told from the stopwatch's own memory."""
     solutions: int | None
     status: Literal["ok", "unreadable", "failed", "timeout"]
     output: str
@@ -73,15 +81,26 @@ def check_programs(solvers: Any, answers: Any) -> tuple[Program, ...]:
     return tuple(Program(name, command, _pattern(name, answers.get(name))) for name, command in solvers.items())
 
 
+def our_program(method: str, backend: str | None, scheduler: str | None = None) -> Program:
+    """Our `count` command, from the very code that is running."""
+    words = [sys.executable, "-P", "-m", "nqueens_batch", "count", "{n}", "--quiet", "--method", method]
+    words += ["--scheduler", scheduler] if scheduler else ["--workers", "{workers}"]
+    variables = {"PYTHONPATH": os.pathsep.join(map(str, sys.path)), backends.VARIABLE: backend or ""}
+    return Program(OURS, shlex.join(words), variables=variables)
+
+
 def run_program(program: Program, n: int, workers: int, timeout: float | None) -> Call:
     """However this returns or raises, the program and all that it started have ended."""
     limit = timeout or math.inf
     with file_errors("run", program.name), tempfile.TemporaryDirectory() as folder:
-        result = Path(folder, "result")
-        printed, errors, together = _watch([*_STOPWATCH, str(result), str(limit), *program.words(n, workers)])
+        given, result = Path(folder, "input"), Path(folder, "result")
+        given.write_text("" if "{n}" in program.command else f"{n}\n")
+        command = [*_STOPWATCH, str(given), str(result), str(limit), *program.words(n, workers)]
+        printed, errors, together = _watch(command, {**users_environment(), **program.variables})
         measured = result.read_text().split() if result.exists() else []
-    seconds, cpu_seconds, peak, status = map(float, measured or (0, 0, 0, 1))
-    usage = seconds, cpu_seconds, round(max(peak, together) / 1e6, 1)
+    seconds, cpu_seconds, largest, stopwatchs_own, status = map(float, measured or (0, 0, 0, 0, 1))
+    peak = max(largest, together)
+    usage = seconds, cpu_seconds, round(peak / 1e6, 1) if peak > stopwatchs_own else None
     output = "\n".join(filter(None, (stream.text.strip()[-_SHOWN:] for stream in (printed, errors))))
     if printed.is_endless or errors.is_endless:
         return Call(*usage, None, "failed", f"{output}\n[stopped after {byte_size(MOST_OUTPUT)} of output]")
@@ -119,17 +138,21 @@ class _Stream(threading.Thread):
         return re.sub(r"\r\n?", "\n", kept.replace(b"\0", b"").decode("utf-8-sig", "replace"))
 
 
-def _watch(command: list[str]) -> tuple[_Stream, _Stream, int]:
+def _watch(command: list[str], environment: dict[str, str]) -> tuple[_Stream, _Stream, int]:
     """Run the stopwatch. Give the output, the errors, and the most memory seen in its descendants together."""
     pipe = subprocess.PIPE
-    with subprocess.Popen(command, 0, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True) as stopwatch:
+    stopwatch = subprocess.Popen(
+        command, bufsize=0, stdin=pipe, stdout=pipe, stderr=pipe, env=environment, start_new_session=True
+    )
+    with stopwatch:
         printed, errors = _Stream(stopwatch.stdout), _Stream(stopwatch.stderr)
         try:
             peak, pause = 0, _FIRST_LOOK
             printed.join(pause)  # the output ends with the stopwatch, so no quick polling disturbs the program
             while printed.is_alive() and not errors.is_endless and stopwatch.poll() is None:
+                started = time.thread_time()
                 peak, pause = max(peak, _memory_below(stopwatch.pid)), min(1.5 * pause, _LONGEST_PAUSE)
-                printed.join(pause)
+                printed.join(max(pause, _PAUSE_PER_LOOK * (time.thread_time() - started)))
         finally:
             if stopwatch.stdin:
                 stopwatch.stdin.close()
@@ -140,10 +163,17 @@ def _watch(command: list[str]) -> tuple[_Stream, _Stream, int]:
 
 
 def _memory_below(pid: int) -> int:
+    """What its descendants hold together. Linux divides a shared page among those who share it; others cannot tell."""
     import psutil
 
+    def alive() -> list[psutil.Process]:
+        return [process for process in psutil.Process(pid).children(recursive=True) if process.memory_info().rss]
+
     try:
-        return sum(process.memory_info().rss for process in psutil.Process(pid).children(recursive=True))
+        if sys.platform != "linux" or len(processes := alive()) < 2:  # the stopwatch knows the peak of one
+            return 0
+        together = sum(int(process.memory_full_info().pss) for process in processes)
+        return together if set(processes) <= set(alive()) else 0  # the share of one that ended may have counted twice
     except psutil.Error:  # one has just ended
         return 0
 

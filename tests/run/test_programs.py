@@ -10,10 +10,11 @@ import pytest
 
 from nqueens_batch import InputError, InputTypeError
 from nqueens_batch.run.printed_count import read_count
-from nqueens_batch.run.programs import check_programs, run_program
+from nqueens_batch.run.programs import check_programs, our_program, run_program
 
 PYTHON = f'"{sys.executable}" -I -S'
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals, or usage that Wine does not keep")
+linux = pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells what processes share")
 
 # It leaves a child behind, in a session of its own, and notes both ids.
 PARENT = """
@@ -181,12 +182,32 @@ def test_no_process_outlives_the_job(command, tmp_path, name):
     wait_for(lambda: have_ended(tmp_path))
 
 
-@posix
+@linux
 def test_usage_includes_the_children_but_not_this_process(command):
     ballast = b"x" * 100_000_000
-    assert call("true").peak_mb < 15 < len(ballast) / 1e6
+    assert call("true").peak_mb is None
+    assert 40 < call(command("held = b'x' * 40_000_000")).peak_mb < 60 < len(ballast) / 1e6
     child = "import time; held = b'x' * 60_000_000\nwhile time.process_time() < 0.2: pass\ntime.sleep(0.7)"
     start = f"subprocess.Popen([sys.executable, '-S', '-c', {child!r}])"
     done = call(command(f"import subprocess, sys\nfor one in [{start}, {start}]: one.wait()"))
     assert 120 < done.peak_mb < 200
     assert done.cpu_seconds >= 0.4
+
+
+@linux
+def test_pages_that_forks_share_count_once(command):
+    source = "import os, time\nheld = b'x' * 200_000_000\nfor _ in range(3): os.fork()\ntime.sleep(1)"
+    assert 200 < call(command(source)).peak_mb < 240
+
+
+def test_a_command_without_n_gets_it_on_standard_input():
+    done = call(f"{PYTHON} -c 'print(int(input()) + 84)'")
+    assert (done.status, done.solutions) == ("ok", 92)
+
+
+def test_ours_runs_as_a_program_whatever_is_in_the_working_folder(tmp_path, monkeypatch):
+    (tmp_path / "click.py").write_text("raise SystemExit(1)")
+    monkeypatch.chdir(tmp_path)
+    done = run_program(our_program("rows", None), 8, 2, None)
+    assert (done.status, done.solutions) == ("ok", 92)
+    assert "no such back end" in run_program(our_program("rows", "other"), 8, 2, None).output
