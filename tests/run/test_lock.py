@@ -1,64 +1,89 @@
-"""One writer at a time, also on a file system without locks."""
+"""One writer at a time, on one host or several."""
 
-import errno
-import os
 import shutil
+import signal
 import subprocess
 import sys
-import time
+from contextlib import closing, contextmanager
 
 import pytest
+from support import posix_only
 
 from nqueens_batch import ResourceError, run_batch
 from nqueens_batch.run import lock
-from nqueens_batch.run.writer import Writer
 
-fcntl = pytest.importorskip("fcntl", reason="Windows has locks on every file system")
-
-KILLED_ELSEWHERE = """
-import errno, fcntl, os, pathlib, platform, socket, sys
-def flock(*arguments): raise OSError(errno.ENOSYS, "no locks")
-fcntl.flock = flock
-socket.gethostname = platform.node = lambda: "another-host"
+HOLDER = """
+import pathlib, socket, sys
+if sys.argv[2] == "elsewhere":
+    import os
+    socket.gethostname, os.getpid = lambda: "another-host", lambda: 2**22 + 1
 from nqueens_batch.run import lock
-lock.LEASE_SECONDS = 1.0
+lock.LEASE_SECONDS = float(sys.argv[3])
 held = lock.FolderLock(pathlib.Path(sys.argv[1]))
-os._exit(0)
+print(flush=True)
+input()
+held.require_held()
 """
 
 
-@pytest.fixture(params=[errno.ENOSYS, errno.ENOLCK], ids=errno.errorcode.get)
-def without_locks(request, monkeypatch):
-    def flock(*arguments):
-        raise OSError(request.param, os.strerror(request.param))
+@contextmanager
+def holder(folder, where):
+    command = [sys.executable, "-c", HOLDER, folder, where, str(lock.LEASE_SECONDS)]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        try:
+            assert process.stdout.readline(), process.stderr.read()
+            yield process
+        finally:
+            process.kill()
 
-    monkeypatch.setattr(fcntl, "flock", flock)
-    monkeypatch.setattr(lock, "LEASE_SECONDS", 1.0)
+
+@pytest.fixture
+def short_lease(monkeypatch):
+    monkeypatch.setattr(lock, "LEASE_SECONDS", 2.0)
 
 
-def test_a_job_goes_on_after_one_that_was_killed_on_another_host(tmp_path, without_locks):
+@pytest.fixture
+def waits(caplog):
+    caplog.set_level("INFO", "nqueens_batch")
+    return lambda: "waiting" in caplog.text
+
+
+@pytest.mark.parametrize("where", ["here", "elsewhere"])
+def test_a_living_writer_is_refused_and_a_killed_one_is_followed(tmp_path, short_lease, waits, where):
     run_batch(4, tmp_path)
-    subprocess.run([sys.executable, "-c", KILLED_ELSEWHERE, tmp_path], check=True)
-    assert "another-host" in (tmp_path / lock.LEASE).read_text()
-    assert run_batch(5, tmp_path)["solutions"].tolist() == [2, 10]
-    assert not (tmp_path / lock.LEASE).exists()
+    with holder(tmp_path, where), pytest.raises(ResourceError, match="in use by another run; wait for it"):
+        run_batch(5, tmp_path)
+    assert (tmp_path / lock.LOCK).exists()
+    assert run_batch(5, tmp_path)["solutions"].tolist()[-1] == 10
+    assert not (tmp_path / lock.LOCK).exists()
+    assert waits() == (where == "elsewhere")
 
 
-def test_a_living_writer_is_refused_but_a_copy_of_its_folder_is_not(tmp_path, without_locks):
+def test_a_copy_of_a_busy_folder_is_free(tmp_path, short_lease):
     run_batch(4, tmp_path / "run")
-    (tmp_path / "run" / lock.LOCK).touch()
-    with lock.FolderLock(tmp_path / "run"):
-        with pytest.raises(ResourceError, match="in use by another run; wait for it"):
-            run_batch(5, tmp_path / "run")
+    with closing(lock.FolderLock(tmp_path / "run")):
         copy = shutil.copytree(tmp_path / "run", tmp_path / "copy")
-        assert run_batch(5, copy)["solutions"].tolist() == [2, 10]
+        assert run_batch(5, copy)["solutions"].tolist()[-1] == 10
 
 
-def test_a_writer_whose_lease_was_taken_stops(tmp_path, without_locks):
-    with Writer(tmp_path) as writer:
-        writer.claim()
-        (tmp_path / lock.LEASE).unlink()
-        with pytest.raises(ResourceError, match="took over"):
-            for _ in range(600):
-                writer.save()
-                time.sleep(0.1)
+def test_a_lease_that_a_power_cut_emptied_blocks_nothing(tmp_path, short_lease):
+    (tmp_path / lock.LOCK).touch()
+    assert run_batch(5, tmp_path)["solutions"].tolist() == [10]
+
+
+@posix_only
+def test_a_suspended_writer_on_this_host_keeps_its_folder(tmp_path, short_lease):
+    with holder(tmp_path, "here") as process:
+        process.send_signal(signal.SIGSTOP)
+        with pytest.raises(ResourceError, match="in use"):
+            lock.FolderLock(tmp_path)
+
+
+@posix_only
+def test_a_writer_that_was_taken_over_stops_before_its_next_write(tmp_path, short_lease):
+    with holder(tmp_path, "elsewhere") as process:
+        process.send_signal(signal.SIGSTOP)
+        with closing(lock.FolderLock(tmp_path)) as new:
+            process.send_signal(signal.SIGCONT)
+            assert b"another run took over" in process.communicate(b"\n")[1]
+            new.require_held()
