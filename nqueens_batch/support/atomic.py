@@ -5,12 +5,16 @@ import glob
 import os
 import re
 import shutil
+import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from nqueens_batch.errors import InputFileError, file_errors
+
+_WAITS_FOR_A_READER = (0.01, 0.04, 0.15, 0.4, 1.4)  # seconds
 
 
 @contextmanager
@@ -28,7 +32,7 @@ def atomic_file(path: Path) -> Iterator[BinaryIO]:
                 yield file
             if path.exists():
                 shutil.copymode(path, partial)
-            partial.replace(path)
+            _rename(partial, path)
         finally:
             with suppress(OSError):
                 partial.unlink()
@@ -65,7 +69,7 @@ def copy_file(source: Path, target: Path) -> None:
 
 def move_file(source: Path, target: Path) -> None:
     try:
-        source.rename(target)
+        _rename(source, target)
     except OSError as error:
         if error.errno != errno.EXDEV:
             raise
@@ -80,6 +84,27 @@ def write_atomically(path: Path, content: bytes) -> None:
         file.write(content)
 
 
+def sync(descriptor: int) -> None:
+    """Wait until a file is on the disk. On macOS, fsync alone leaves it in the drive's cache, in any order."""
+    if sys.platform == "darwin":
+        import fcntl
+
+        with suppress(OSError):  # a network's file system may lack this
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+            return
+    os.fsync(descriptor)
+
+
+def _rename(source: Path, target: Path) -> None:
+    """Windows refuses while another program has either file open, as a virus scanner has each new one."""
+    for seconds in _WAITS_FOR_A_READER:
+        with suppress(PermissionError):
+            source.replace(target)
+            return
+        time.sleep(seconds)
+    source.replace(target)
+
+
 @contextmanager
 def _file_called(partial: Path) -> Iterator[BinaryIO]:
     """Where Linux can, the file gets even this name only at the end, so that a kill leaves nothing."""
@@ -90,7 +115,7 @@ def _file_called(partial: Path) -> Iterator[BinaryIO]:
     with partial.open("w+b") if nameless is None else os.fdopen(nameless, "w+b") as file:
         yield file
         file.flush()
-        os.fsync(file.fileno())
+        sync(file.fileno())
         if nameless is not None:
             partial.unlink(missing_ok=True)
             os.link(f"/proc/self/fd/{nameless}", partial, src_dir_fd=nameless)  # only so does Python follow the link
@@ -100,7 +125,7 @@ def _sync_folder(path: Path) -> None:
     try:
         folder = os.open(path, os.O_RDONLY)
         try:
-            os.fsync(folder)
+            sync(folder)
         finally:
             os.close(folder)
     except OSError as error:

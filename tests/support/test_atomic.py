@@ -5,13 +5,14 @@ import stat
 import subprocess
 import sys
 import tempfile
+import threading
 from pathlib import Path
 
 import pytest
 from support import COMMAND, as_a_user, posix_only
 
 from nqueens_batch import ResourceError, run_batch
-from nqueens_batch.support.atomic import write_atomically
+from nqueens_batch.support.atomic import move_file, write_atomically
 
 
 @posix_only
@@ -40,6 +41,36 @@ def test_every_rename_and_new_folder_is_synced_before_the_next(tmp_path, monkeyp
     assert len(changes) > 20
     run = (tmp_path / "new").stat().st_ino  # filelock asks for the run's folder again, which is no change
     assert all(events[at + 1] == ("sync", events[at][1]) for at in changes if events[at][1] != run)
+
+
+def test_a_program_that_has_a_file_open_for_a_moment_is_waited_for(tmp_path, monkeypatch):
+    path, moved, replace = tmp_path / "run.json", tmp_path / "moved", Path.replace
+    path.write_bytes(b"old")
+
+    def as_on_windows(source, target):
+        if not scanner.closed:
+            raise PermissionError(13, "Access is denied")
+        return replace(source, target)
+
+    if os.name != "nt":
+        monkeypatch.setattr(Path, "replace", as_on_windows)
+    for change in (lambda: write_atomically(path, b"new"), lambda: move_file(path, moved)):
+        scanner = path.open()
+        threading.Timer(0.1, scanner.close).start()
+        change()
+    assert (list(tmp_path.iterdir()), moved.read_bytes()) == ([moved], b"new")
+
+
+@posix_only
+def test_on_macos_a_file_and_its_folder_are_flushed_from_the_drives_cache(tmp_path, monkeypatch):
+    import fcntl
+
+    flushed = []
+    monkeypatch.setattr(sys, "platform", "darwin")
+    monkeypatch.setattr(fcntl, "F_FULLFSYNC", 51, raising=False)
+    monkeypatch.setattr(fcntl, "fcntl", lambda file, request: flushed.append((os.fstat(file).st_ino, request)))
+    write_atomically(tmp_path / "run.json", b"new")
+    assert flushed == [((tmp_path / "run.json").stat().st_ino, 51), (tmp_path.stat().st_ino, 51)]
 
 
 def test_a_killed_listing_leaves_nothing_for_long(tmp_path):
