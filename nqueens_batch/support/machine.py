@@ -12,6 +12,9 @@ from nqueens_batch.errors import ResourceError
 from nqueens_batch.support.version import VERSION
 
 _LIBRARIES = ("numba", "llvmlite", "numpy", "pandas", "joblib", "distributed")
+# A cgroup's files for its limit and its use, and the figures in memory.stat for the cache that it can give up.
+_CGROUP_V1 = "memory.limit_in_bytes", "memory.usage_in_bytes", ("total_active_file", "total_inactive_file")
+_CGROUP_V2 = "memory.max", "memory.current", ("active_file", "inactive_file")
 
 
 def usable_cores() -> int:
@@ -50,7 +53,7 @@ def available_memory() -> int:
     """Bytes that this process can still take, within the limits of its container or its job."""
     import psutil
 
-    return min([int(psutil.virtual_memory().available), *cgroup_memory_limits()])
+    return min([int(psutil.virtual_memory().available), *room_in_cgroups()])
 
 
 def require_address_space(megabytes: int) -> None:
@@ -61,16 +64,25 @@ def require_address_space(megabytes: int) -> None:
         raise ResourceError("out of memory; raise the limit (ulimit -v or -d), or ask for fewer workers") from error
 
 
-def cgroup_memory_limits(root: Path = Path("/")) -> Iterator[int]:
-    """The limits of the process's own cgroup and of those above it, each of which binds it."""
+def room_in_cgroups(root: Path = Path("/")) -> Iterator[int]:
+    """The bytes left in the process's own cgroup and in those above it, each of which binds it."""
     with suppress(OSError):
         for line in os.fsdecode((root / "proc/self/cgroup").read_bytes()).splitlines():
             _, controllers, own = line.split(":", 2)
             if not controllers or "memory" in controllers.split(","):  # version 2 names no controller
-                name = "memory.limit_in_bytes" if controllers else "memory.max"
                 for group in (Path(own), *Path(own).parents):
+                    folder = root / "sys/fs/cgroup" / controllers / group.relative_to("/")
                     with suppress(OSError, ValueError):  # a container sees only some groups; "max" is no limit
-                        yield int((root / "sys/fs/cgroup" / controllers / group.relative_to("/") / name).read_text())
+                        yield _room_in(folder, *(_CGROUP_V1 if controllers else _CGROUP_V2))
+
+
+def _room_in(group: Path, limit: str, used: str, caches: tuple[str, ...]) -> int:
+    room = int((group / limit).read_text())
+    with suppress(OSError):  # some sandboxes show only the limit
+        room -= int((group / used).read_text())
+        figures = map(str.split, (group / "memory.stat").read_text().splitlines())
+        room += sum(int(size) for name, size in figures if name in caches)
+    return max(room, 0)
 
 
 def processor() -> str:

@@ -73,13 +73,24 @@ def test_a_worker_process_takes_one_core():
         ("0::/hidden/from/a/container", {"memory.max": 700}, [700]),
         ("5:cpu:/other\n4:memory:/a:b\n0::/", {"memory/a:b/memory.limit_in_bytes": 300}, [300]),
         ("4:memory:/docker/1f", {"memory/memory.limit_in_bytes": 200}, [200]),
+        ("0::/", {"memory.max": 700, "memory.current": 600, "memory.stat": "anon 550\ninactive_file 50"}, [150]),
+        ("0::/job", {"job/memory.max": 500, "memory.max": 900, "memory.current": 950}, [500, 0]),
+        (
+            "4:memory:/",
+            {
+                "memory/memory.limit_in_bytes": 700,
+                "memory/memory.usage_in_bytes": 600,
+                "memory/memory.stat": "active_file 1\ntotal_active_file 20\ntotal_inactive_file 30",
+            },
+            [150],
+        ),
         (None, {}, []),
     ],
 )
 @pytest.mark.skipif(sys.platform != "linux", reason="cgroups are Linux's")
-def test_the_memory_limits_are_those_of_the_own_cgroup_and_above(tmp_path, membership, files, limits):
+def test_memory_is_what_is_left_in_the_own_cgroup_and_above(tmp_path, membership, files, limits):
     files = {f"sys/fs/cgroup/{name}": limit for name, limit in files.items()}
     for name, text in (files | {"proc/self/cgroup": membership} if membership else {}).items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(f"{text}\n")
-    assert list(machine.cgroup_memory_limits(tmp_path)) == limits
+    assert list(machine.room_in_cgroups(tmp_path)) == limits
