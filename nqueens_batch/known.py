@@ -41,6 +41,8 @@ SOLUTIONS = {n: solutions for n, (solutions, _) in _OEIS.items()}
 FUNDAMENTAL = {n: classes for n, (_, classes) in _OEIS.items()}
 SOLUTIONS[28] = 2_564_269_152_506_723_832  # by pnqueens, and again by ColorSplit
 UNCONFIRMED = {29: 28_898_919_943_828_158_328}  # computed only once, by pnqueens
+# For the sizes with no confirmed count, the solutions that a half turn leaves alone (OEIS A032522).
+HALF_TURN = {29: 3_600_075_088, 30: 14_589_438_024, 31: 43_266_334_696, 32: 181_254_386_312}
 
 
 class Judgement(NamedTuple):
@@ -69,6 +71,9 @@ def judge(
             return Judgement("mismatch", f"found {count:,} solutions, but the published count is {right:,}")
         if count % divisor:
             return Judgement("mismatch", f"found {count:,} solutions, but symmetry demands a multiple of {divisor}")
+        if is_empty and n in HALF_TURN and (count - HALF_TURN[n]) % 8:  # every other class has 8 members
+            half_turn = f"the {HALF_TURN[n]:,} that a half turn leaves alone"
+            return Judgement("mismatch", f"found {count:,} solutions, which must equal {half_turn}, modulo 8")
         if estimate and abs(count - estimate[0]) > _STANDARD_ERRORS * estimate[1]:
             far = f"more than {_STANDARD_ERRORS} standard errors from the estimate {estimate[0]:.4g}"
             return Judgement("mismatch", f"found {count:,} solutions, which is {far}")

@@ -20,8 +20,11 @@ from nqueens_batch.run.faults import faults, warn_of_faults
         (28, [2564269152506723836], None, "mismatch", "the published count is"),
         (28, [], 5, "unknown", None),
         (29, [28898919943828158328], None, "ok", None),
-        (29, [28898919943828158332], None, "unknown", None),
-        (30, [4, 8], None, "mismatch", "and another 8"),
+        (29, [28898919943828158336], None, "unknown", None),
+        (29, [28898919943828158332], None, "mismatch", "that a half turn leaves alone, modulo 8"),
+        (32, [4 * 10**21 + 4], None, "mismatch", "modulo 8"),
+        (Board(30, blocked=[(0, 0)]), [4], None, "unknown", None),
+        (30, [16, 8], None, "mismatch", "and another 8"),
         (Board(8, blocked=[(0, 0)]), [89], None, "unknown", None),
         (Board(8, blocked=[(0, 0), (0, 7)]), [85], None, "mismatch", "a multiple of 2"),
     ],
@@ -56,3 +59,9 @@ def test_differing_from_the_unconfirmed_count_is_a_disagreement_and_no_fault(tmp
 def test_the_largest_counts_are_the_published_ones():
     published = {int(row["n"]): int(row["count"]) for row in public_table("large_counts.csv")}
     assert published == {28: known.SOLUTIONS[28], **known.UNCONFIRMED}
+
+
+def test_every_published_count_equals_its_half_turn_solutions_modulo_8():
+    half_turn = {int(row["n"]): int(row["count"]) for row in public_table("oeis/A032522_rot180.csv")}
+    assert known.HALF_TURN.items() <= half_turn.items()
+    assert [n for n, count in known.SOLUTIONS.items() if (count - half_turn[n]) % 8] == []
