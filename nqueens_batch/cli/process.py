@@ -48,7 +48,8 @@ class _Interrupt(KeyboardInterrupt):
 
 def run_and_exit(commands: Commands) -> NoReturn:
     for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, _interrupt)
+        if signal.getsignal(number) != signal.SIG_IGN:  # as a script's background jobs ignore Ctrl-C
+            signal.signal(number, _interrupt)
     # numpy's BLAS would start a thread for each core, which costs start-up time; nothing here uses it.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(200_000)  # importing numba and pandas makes many objects, and next to no garbage

@@ -2,12 +2,11 @@
 
 import os
 import shlex
-import signal
 import subprocess
 import sys
 
 import pytest
-from support import COMMAND, cli, posix_only
+from support import COMMAND, cli, heed_ctrl_c, posix_only
 
 # A command of the test's own, in the product's process.
 MADE_UP = """
@@ -78,7 +77,9 @@ def test_too_little_memory_is_one_line(limit, megabytes):
 @pytest.mark.parametrize(("ending", "status"), [("SIGINT", "130\n"), ("SIGTERM", "143\n")])
 def test_a_shell_sees_the_usual_status_after_a_signal(ending, status):
     script = shlex.join(made_up(f"signal.raise_signal(signal.{ending})")) + "; echo $?"
-    done = subprocess.run(["bash", "-c", f"trap : INT; {script}"], capture_output=True, text=True)
+    done = subprocess.run(
+        ["bash", "-c", f"trap : INT; {script}"], capture_output=True, text=True, preexec_fn=heed_ctrl_c
+    )
     assert (done.stdout, done.stderr) == (status, "interrupted\n")
 
 
@@ -90,6 +91,13 @@ def test_ctrl_c_stops_a_shells_loop():
         capture_output=True,
         text=True,
         start_new_session=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        preexec_fn=heed_ctrl_c,
     )
     assert done.stderr == "interrupted\n"
+
+
+@posix_only
+def test_a_scripts_background_job_outlasts_ctrl_c():
+    script = shlex.join(made_up("signal.raise_signal(signal.SIGINT); print('done')")) + " & wait $!"
+    done = subprocess.run(["bash", "-c", script], capture_output=True, text=True)
+    assert (done.returncode, done.stdout, done.stderr) == (0, "done\n", "")
