@@ -1,18 +1,108 @@
-"""Whose a file is, so that nothing of the user's is overwritten.
+"""The files that we write in a run's folder. One that differs from what we wrote is moved to old/, never overwritten.
 
-Whoever writes a file first notes its checksum: `run` in run.json, and `report`, which must also work without
-that, inside the file. A file with a noted checksum is ours, one with another was edited, and one for which
-none was ever noted is foreign. Ours are replaced, edited ones are kept aside, and foreign ones stop the work.
+checksums.json tells what we wrote. It names a checksum before the file appears, and keeps the one before it, so
+a crash leaves no file that would be taken for edited. `report` adds to it while a run may be going on: if their
+writes cross, a checksum is lost, and a file of ours ends up in old/.
 """
 
 import hashlib
 import io
-from collections.abc import Collection
+import json
+import re
+import time
+from collections.abc import Collection, Mapping
+from contextlib import suppress
 from enum import Enum, auto
+from itertools import count
 from pathlib import Path
 from typing import BinaryIO, cast
 
+import msgspec
+
 from nqueens_batch.errors import file_errors
+from nqueens_batch.support import atomic
+from nqueens_batch.support.progress import LOG
+
+CHECKSUMS = "checksums.json"
+PAGE = "report.html"
+
+_OF_THE_REPORT = re.compile(r"report\.html|comparison\.csv|plots/[\w.-]+")
+
+
+class OwnFiles:
+    """Files are named by their paths within the folder."""
+
+    def __init__(self, folder: Path, inherited: Mapping[str, list[str]] | None = None) -> None:
+        """`inherited` holds the checksums that an earlier release kept elsewhere."""
+        self.folder, self._inherited = folder, inherited or {}
+        self.old: Path | None = None
+        """Where files have been set aside."""
+
+    def noted(self) -> dict[str, list[str]]:
+        """The checksums of each file, with the latest last."""
+        with file_errors("read", self.folder / CHECKSUMS), suppress(FileNotFoundError, msgspec.DecodeError):
+            stored = msgspec.json.decode((self.folder / CHECKSUMS).read_bytes(), type=dict[str, list[str]])
+            return {**self._inherited, **stored}
+        return dict(self._inherited)
+
+    def is_current(self, name: str) -> bool:
+        """Whether the file is there, just as we last wrote it."""
+        return [file_checksum(self.folder / name)] == self.noted().get(name, [])[-1:]
+
+    def announce(self, coming: Mapping[str, str]) -> list[str]:
+        """Note the checksums of files that are to be written, and give the names of those that are not so yet."""
+        noted, found = self.noted(), {name: file_checksum(self.folder / name) for name in coming}
+        stale = [name for name in coming if found[name] != coming[name]]
+        if news := [name for name in coming if noted.get(name, [])[-1:] != [coming[name]]]:
+            for name in news:
+                noted[name] = [*(one for one in noted.get(name, []) if one == found[name]), coming[name]]
+            atomic.write_atomically(self.folder / CHECKSUMS, f"{json.dumps(noted, indent=1)}\n".encode())
+        return stale
+
+    def make_way(self, name: str, move: bool = True) -> None:
+        """Set the file aside, unless it is one that we wrote."""
+        if file_checksum(self.folder / name) not in (None, *self.noted().get(name, [])):
+            kept = self.set_aside(name, move)
+            LOG.warning(f"{self.folder / name} was edited, or not written by this release; it is kept as {kept}")
+
+    def set_aside(self, name: str, move: bool = True) -> Path:
+        if self.old is None or (self.old / name).exists():
+            self.old = new_folder(self.folder / "old")
+        target = self.old / name
+        with file_errors("set aside", self.folder / name):
+            atomic.make_folder(target.parent)
+            (atomic.move_file if move else atomic.copy_file)(self.folder / name, target)
+        return target
+
+    def remove_report(self, but: Collection[str] = ()) -> None:
+        for name in {PAGE, *filter(_OF_THE_REPORT.fullmatch, self.noted())} - set(but):
+            self.make_way(name)
+            with file_errors("remove", self.folder / name):
+                (self.folder / name).unlink(missing_ok=True)
+
+
+def save_report_files(folder: Path, contents: Mapping[str, bytes]) -> None:
+    """Write a report's files in place of the last report's."""
+    files = OwnFiles(folder)
+    for name in files.announce({name: checksum(content) for name, content in contents.items()}):
+        files.make_way(name)
+        with file_errors("write", folder / name):
+            atomic.make_folder((folder / name).parent)
+        atomic.write_atomically(folder / name, contents[name])
+    files.remove_report(but=contents)
+
+
+def new_folder(parent: Path) -> Path:
+    """Make a folder named for this moment. Runs that start in the same second get one each."""
+    stem = time.strftime("run-%Y%m%d-%H%M%S")
+    with file_errors("make a folder in", parent):
+        atomic.make_folder(parent)
+        for attempt in count(1):
+            path = parent / (stem if attempt == 1 else f"{stem}-{attempt}")
+            with suppress(FileExistsError):
+                atomic.make_folder(path, must_be_new=True)
+                break
+    return path
 
 
 class Owner(Enum):
