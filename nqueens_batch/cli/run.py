@@ -10,7 +10,7 @@ import click
 from nqueens_batch.cli import options
 from nqueens_batch.cli.terminal import TerminalProgress, say
 from nqueens_batch.errors import InputError, ResourceError
-from nqueens_batch.plans import methods
+from nqueens_batch.plans import METHODS
 from nqueens_batch.support.progress import LOG
 from nqueens_batch.support.sizes import LIST_UP_TO
 from nqueens_batch.support.wording import command_line
@@ -44,7 +44,7 @@ def _by_name(flag: str, name: str, form: str, description: str) -> Callable[[Any
     default="auto",
     show_default=True,
     metavar="NAME[,NAME...]",
-    help=f"How to count: auto, {', '.join(methods())}. A list times each.",
+    help=f"How to count: auto, {', '.join(METHODS)}. A list times each.",
 )
 @click.option("--lanes", metavar="NAME[,NAME...]", help="Vector back ends; a list times each.  [default: the fastest]")
 @_by_name("--solver", "solvers", "NAME=COMMAND", "Time an outside program too. {n} and {workers} are filled in.")

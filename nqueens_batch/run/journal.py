@@ -5,12 +5,11 @@ import re
 import zlib
 from collections.abc import Iterable
 from contextlib import suppress
-from itertools import chain
 from pathlib import Path
 
 from nqueens_batch.errors import InputError, ResourceError, file_errors
 from nqueens_batch.plan import WHOLE, Plan, Shard, Subtotal
-from nqueens_batch.plans import plans_of
+from nqueens_batch.plans import earlier_plans
 from nqueens_batch.run.record import SHARD_FOLDERS, Kind
 from nqueens_batch.solve.subtotals import Subtotals
 from nqueens_batch.support.atomic import make_folder, write_atomically
@@ -123,9 +122,7 @@ def _header_of(plan: Plan, shard: Shard) -> bytes:
 
 def _plan_of(lines: list[bytes], usual: Plan, shard: Shard) -> Plan | None:
     """Which of the plans for `usual`'s count wrote these lines. If the header is lost, the records' checksums tell."""
-    board, by_column = usual.board, usual.refusal(usual.board, by_column=False) is not None
-    others = (one for one in plans_of(usual.method) if one.name != usual.name and not one.refusal(board, by_column))
-    for plan in chain([usual], (one(board) for one in others)) if lines else []:
+    for plan in [usual, *earlier_plans(usual)] if lines else []:
         header = _header_of(plan, shard)
         if any(_unsealed(line) == header or _unsealed(line, zlib.crc32(header)) for line in lines):
             return plan

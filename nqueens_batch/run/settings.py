@@ -13,7 +13,7 @@ import numpy as np
 from nqueens_batch.errors import InputError, InputTypeError
 from nqueens_batch.parallel import check_scheduler, check_workers, scheduler_name
 from nqueens_batch.plan import Shard
-from nqueens_batch.plans import check_method, plans_of
+from nqueens_batch.plans import check_method
 from nqueens_batch.run.programs import Program, check_programs
 from nqueens_batch.run.record import shard_name
 from nqueens_batch.simd import backends
@@ -64,7 +64,7 @@ class Settings:
     @property
     def can_list(self) -> bool:
         """Only where every contender can, since all must do the same work."""
-        all_can = all(any(plan.can_list for plan in plans_of(method)) for method in self.method)
+        all_can = "colours" not in self.method
         return all_can and not (self.count_only or self.shard or self.solvers)
 
     def lists(self, n: int) -> bool:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from nqueens_batch.board import Board
 from nqueens_batch.plan import WHOLE, Plan, Shard
-from nqueens_batch.plans import make_plan
+from nqueens_batch.plans import choose_plan
 from nqueens_batch.run.journal import Journal, journal_name
 from nqueens_batch.run.programs import Program
 from nqueens_batch.run.record import OUTSIDE, Contender, Kind, Record
@@ -39,10 +39,10 @@ class Step:
 
     def plan(self) -> Plan:
         """A new one each time: a plan keeps tables, which no repeat may inherit."""
-        return make_plan(Board(self.n), self.kind.method, by_column=self.kind.mode == "by-column")
+        return choose_plan(Board(self.n), self.kind.method, by_column=self.kind.mode == "by-column")
 
     def gives_columns(self) -> bool:
-        return self.plan().refusal(Board(self.n), by_column=True) is None
+        return self.plan().gives_columns
 
     def subtotals(self, folder: Path | None, shard: Shard | None = None) -> Subtotals:
         """What the folder holds of this count."""
@@ -85,6 +85,6 @@ def _contenders(settings: Settings, n: int) -> list[Step]:
 def _kind(settings: Settings, n: int, method: str) -> Kind:
     if settings.lists(n):
         return Kind("listed", "rows")
-    plan = make_plan(Board(n), method, settings.by_column)
-    is_special = settings.by_column and plan.name != make_plan(Board(n), plan.method).name
+    plan = choose_plan(Board(n), method, settings.by_column)
+    is_special = settings.by_column and plan.name != choose_plan(Board(n), plan.method).name
     return Kind("by-column" if is_special else "counted", plan.method)

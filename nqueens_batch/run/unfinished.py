@@ -4,7 +4,6 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from nqueens_batch.board import Board
 from nqueens_batch.errors import NQueensError
 from nqueens_batch.plan import WHOLE, Shard
 from nqueens_batch.plans import plan_named
@@ -32,7 +31,7 @@ def find_unfinished(folder: Path, record: Record | None) -> list[Begun]:
         for kind in {one.kind for one in result.ours if one.mode != "listed"}
         for serial in range(1, result.made(kind) + 1)
     }
-    plan_of, found = cache(lambda name, n: plan_named(name)(Board(n))), []
+    plan_of, found = cache(plan_named), []
     for path in (*folder.glob("journal/n*.log"), *folder.glob(f"{SHARD_FOLDERS}/journal/n*.log")):
         try:
             if path.name not in recorded:

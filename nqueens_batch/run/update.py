@@ -8,7 +8,7 @@ from itertools import groupby, product
 from nqueens_batch import known
 from nqueens_batch.errors import InputError
 from nqueens_batch.formats.layouts import Layout
-from nqueens_batch.plans import methods
+from nqueens_batch.plans import METHODS
 from nqueens_batch.run.journal import journal_name
 from nqueens_batch.run.record import COUNTING_MODES, Kind, Measurement, Record, solutions_name
 from nqueens_batch.run.settings import Settings
@@ -133,7 +133,7 @@ def _refuse_another_command(settings: Settings, record: Record) -> None:
 
 def _refuse_another_method(writer: Writer, wanted: list[Step]) -> None:
     n, asked = wanted[0].n, {step.kind.method for step in wanted}
-    for kind in (Kind(mode, method) for mode in COUNTING_MODES for method in methods() if method not in asked):
+    for kind in (Kind(mode, method) for mode in COUNTING_MODES for method in METHODS if method not in asked):
         made = writer.record.result(n).made(kind)
         if writer.holds(journal_name(n, kind, made + 1)):
             options = f"--count-only --method {kind.method}" + (" --by-column" if kind.mode == "by-column" else "")

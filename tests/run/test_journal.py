@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from nqueens_batch import Board, InputError
 from nqueens_batch.parallel import open_executor
 from nqueens_batch.plan import Shard, Subtotal
-from nqueens_batch.plans import make_plan
+from nqueens_batch.plans import choose_plan
 from nqueens_batch.run.journal import Journal
 from nqueens_batch.solve.counting import count
 from nqueens_batch.solve.subtotals import CELLS, Subtotals
@@ -18,7 +18,7 @@ from nqueens_batch.support.progress import SILENT
 
 
 def rows(n):
-    return make_plan(Board(n), "rows")
+    return choose_plan(Board(n), "rows")
 
 
 def finish(journal):
