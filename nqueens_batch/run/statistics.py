@@ -13,7 +13,7 @@ SOLVER = ["solver", "mode", "method", "backend"]
 SERIES = ["n", *SOLVER, "workers"]
 COLUMNS = [*SERIES, "runs", "median", "minimum", "spread", "speed_up", "efficiency"]
 
-_PROVENANCE = ["build", "machine", "command", "whole_process", "measured_at"]  # unknown in a folder without run.json
+_ORIGIN = ["build", "machine", "invocation"]
 
 
 def statistics_of(timings: pd.DataFrame) -> pd.DataFrame:
@@ -24,17 +24,17 @@ def statistics_of(timings: pd.DataFrame) -> pd.DataFrame:
 def newest(timings: pd.DataFrame) -> pd.DataFrame:
     """Each series' rows of its newest origin, with that `origin`, and their `time` if it counts.
 
-    A resumed time does not count. Nor does any of a program that went wrong at that size, even once.
+    `timings` has a series' oldest rows first. A resumed time does not count. Nor does any of a program that
+    went wrong at that size, even once.
     """
-    rows = timings.reindex(columns=timings.columns.union(_PROVENANCE, sort=False))
-    rows = rows.sort_values("measured_at", kind="stable", na_position="first")
-    rows["whole_process"] = rows["whole_process"].isin([True]) | (rows["solver"] != OURS)
-    origins = rows.assign(command=rows["command"].where(rows["whole_process"]))
-    rows["origin"] = origins.groupby(["build", "machine", "command", "whole_process"], dropna=False).ngroup()
+    rows = timings.reindex(columns=timings.columns.union(_ORIGIN, sort=False))
+    rows["whole_process"] = ((rows["mode"] == "process") | (rows["solver"] != OURS)).astype(bool)
+    origins = rows.assign(invocation=rows["invocation"].where(rows["whole_process"]))
+    rows["origin"] = origins.groupby(_ORIGIN, dropna=False).ngroup()
     rows = rows[rows["origin"] == rows.groupby(SERIES, dropna=False)["origin"].transform("last")]
     rows = rows.assign(went_wrong=rows["whole_process"] & (rows["status"].fillna("ok") != "ok"))
     is_spoilt = rows.groupby(SERIES, dropna=False)["went_wrong"].transform("any")
-    return rows.assign(time=rows["seconds"].where(~is_spoilt & ~rows["resumed"] & (rows["seconds"] > 0))).sort_index()
+    return rows.assign(time=rows["seconds"].where(~is_spoilt & ~rows["resumed"] & (rows["seconds"] > 0)))
 
 
 def summarised(rows: pd.DataFrame) -> pd.DataFrame:

@@ -5,7 +5,7 @@ from nqueens_batch.run.statistics import statistics_of
 from nqueens_batch.support.table import formatted, records
 
 USUAL = {"n": 14, "solver": "nqueens-batch", "mode": "counted", "method": "rows", "backend": "avx2", "workers": 1}
-USUAL |= {"resumed": False, "status": "ok", "build": "a", "machine": "m", "command": 0, "whole_process": False}
+USUAL |= {"resumed": False, "status": "ok", "build": "a", "machine": "m", "invocation": 0}
 
 
 def timed(*times, **more):
@@ -31,15 +31,16 @@ def test_the_figures_of_each_series():
     ]
 
 
-@pytest.mark.parametrize("change", [{"build": "b"}, {"machine": "other"}, {"build": None}, {"whole_process": True}])
+@pytest.mark.parametrize("change", [{"build": "b"}, {"machine": "other"}, {"build": None}])
 def test_origins_are_never_pooled(change):
     assert figures(timed(9.0, 9.0, 9.0) + timed(1.0, 2.0, **change), "runs", "median") == [(2, 1.5)]
     assert figures(timed(4.0) + timed(2.0, workers=2, **change), "speed_up") == [(None,), (None,)]
 
 
-def test_commands_are_pooled_only_for_ours():
-    rows = timed(1.0) + outside(1.0) + timed(3.0, command=1) + outside(3.0, command=1)
-    assert figures(rows, "median") == [(2.0,), (3.0,)]
+def test_commands_are_pooled_only_within_our_own_process():
+    rows = timed(1.0) + outside(1.0) + timed(3.0, invocation=1) + outside(3.0, invocation=1)
+    rows += timed(4.0, mode="process") + timed(6.0, mode="process", invocation=1)
+    assert figures(rows, "median") == [(2.0,), (6.0,), (3.0,)]
 
 
 def test_a_series_without_a_good_time_has_a_row_without_figures():
