@@ -1,23 +1,30 @@
-"""Tables as spreadsheets save them: any delimiter, decimal commas, digit groups, titles and empty rows."""
+"""The one reader of tables, as people save them: any delimiter and letter case, titles, empty rows, digit groups."""
 
 import csv
-import io
 import re
-from collections.abc import Collection, Iterable
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator
 from decimal import Decimal
-from typing import Literal, NamedTuple
+from itertools import chain, islice
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from nqueens_batch.errors import InputError
-from nqueens_batch.support.text import DELIMITERS, SPREADSHEET_ERROR, quoted, tidied
+from nqueens_batch.support.text import DELIMITERS, LONGEST_LINE, quoted, tidied
+
+if TYPE_CHECKING:
+    from _csv import Reader
 
 Mark = Literal[".", ","]
 
+ALIGNED = " "  # the delimiter of columns that spaces align
 KEPT_DIGITS = 15  # a spreadsheet keeps no more of a number
 _LARGEST_REAL = 1e30
 _LONGEST_NUMBER = 100
-_NO_DATA = re.compile(rf"(?i:sep=)|(?!{SPREADSHEET_ERROR.pattern})#")
+_LONGEST_TITLE = 100  # lines
+_LONGEST_HEADER = 10_000  # characters
+_END = "\uffff"  # a line after the last; an open quote swallows it
+_NO_DATA = re.compile(r"(?i:sep=)|#(?!N/A|[A-Z/0]{3,6}[!?])")  # a comment, but not a broken cell such as `#REF!`
+_GUARDED = re.compile(r"""'(\d+)|="(.*)\"""")  # `'12` and `="12"` keep a spreadsheet off a number
+_WIDE_GAP, _GAP = re.compile(r"\s{2,}|\t"), re.compile(r"\s+(?![m\u00b5n]?s\b|\(\w+\))")  # a unit stays in its cell
 _SPACING = re.compile(r"(?<=\d)[ '\u2019_](?=\d{3}(?!\d))")
 _GROUPED = r"[1-9]\d{{0,2}}(?:\{0}\d{{2,3}})*\{0}\d{{3}}"
 _NUMBER = {
@@ -41,8 +48,21 @@ class Row(NamedTuple):
     cells: list[str]
 
 
-@dataclass(frozen=True)
-class Sheet:
+class Header(NamedTuple):
+    delimiter: str
+    cells: list[str]
+
+    @property
+    def names(self) -> list[str]:
+        return list(map(column_name, self.cells))
+
+    def split(self, record: str) -> list[str]:
+        """The cells of a record below. Only one that does not fit has more or fewer than the header."""
+        splits = [_trimmed(cells, len(self.cells)) for cells in _splits(record, self.delimiter)]
+        return next((cells for cells in splits if len(cells) == len(self.cells)), splits[0])
+
+
+class Sheet(NamedTuple):
     """A table's cells as text, without the spaces around them. No row is empty or shorter than the header."""
 
     header: list[str]
@@ -54,26 +74,37 @@ def column_name(heading: str) -> str:
     return re.sub(r"[\s_-]+", "_", heading.strip().casefold())
 
 
-def read_sheet(text: str, names: Collection[str]) -> Sheet:
-    """Split a table at the delimiter that fits it.
+def headers(line: str, delimiters: Iterable[str] = (*DELIMITERS, ALIGNED)) -> list[Header]:
+    """Each way to take the line for a header, the one with the most cells first, and alignment last."""
+    found = [Header(mark, _trimmed(cells)) for mark in delimiters for cells in _splits(line, mark)]
+    return sorted(found, key=lambda header: 0 if header.delimiter == ALIGNED else -len(header.cells))
 
-    The header is the first row with the most of `names` in it, as `column_name` spells them, and what stands
-    above it is dropped. Where no row holds any, the header is empty and every row is kept.
+
+def read_rows(lines: Iterable[str], names: Collection[str]) -> tuple[list[str], Iterator[Row]]:
+    """A table's header, and its rows as they stream by. Each line keeps its line end.
+
+    The header is the first row with the most of `names` in it, as `column_name` spells them. What stands above it
+    is a title. Where no row holds any, there is no header and no row.
     """
-    text = tidied(text)
-    splits = [_split(text, delimiter) for delimiter in DELIMITERS]
-    sheet = max((_under_header(rows, names) for rows in splits), key=lambda sheet: _fit(sheet, names))
-    width = len(sheet.header)
-    return Sheet(sheet.header, [Row(line, cells + [""] * (width - len(cells))) for line, cells in sheet.rows])
+    lines = iter(lines)
+    top = list(islice(lines, _LONGEST_TITLE))
+    found = [(at, one) for at, line in enumerate(top, 1) for one in headers(line[:_LONGEST_HEADER], DELIMITERS)]
+    found = [(at, header) for at, header in found if set(names).intersection(header.names)]
+    if not found:
+        return [], iter([])
+    at, header = max(found, key=lambda place: len(set(names).intersection(place[1].names)))
+    return header.cells, _rows(chain(top[at:], lines), at, header)
+
+
+def read_sheet(text: str, names: Collection[str]) -> Sheet:
+    """All of a table at once, by the rules of `read_rows`."""
+    header, rows = read_rows((line + "\n" for line in tidied(text).split("\n")), names)
+    return Sheet(header, list(rows))
 
 
 def split_line(line: str, delimiter: str) -> list[str]:
     """The cells of one record, without their quotes and the spaces around them."""
-    if '"' in line:
-        with suppress(csv.Error):  # a cell of absurd length
-            cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-            return [_unguarded(cell.strip()) for cell in cells]
-    return [cell.strip() for cell in line.split(delimiter)]
+    return _bare(next(_reader([line.strip("\r\n")], delimiter), []) if '"' in line else line.split(delimiter))
 
 
 def decimal_mark(cells: Iterable[str]) -> Mark | None:
@@ -116,44 +147,44 @@ def ends_in_lost_digits(count: int) -> bool:
     return set(str(count)[KEPT_DIGITS:]) == {"0"}
 
 
-def _split(text: str, delimiter: str) -> list[Row]:
-    reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
-    rows, line = [], 1
+def _reader(lines: Iterable[str], delimiter: str) -> "Reader":
+    csv.field_size_limit(max(csv.field_size_limit(), 2 * LONGEST_LINE))  # a cell may hold a million queens
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+
+
+def _rows(lines: Iterable[str], above: int, header: Header) -> Iterator[Row]:
+    reader, line, width = _reader(chain(lines, [_END]), header.delimiter), above + 1, len(header.cells)
     try:
         for raw in reader:
-            cells = [_unguarded(cell.strip()) for cell in raw]
-            while cells and not cells[-1]:
-                cells.pop()
-            if cells and not _NO_DATA.match(cells[0]):
-                rows.append(Row(line, cells))
-            line = reader.line_num + 1
-    except csv.Error:  # a cell of absurd length: this is no table, at least with this delimiter
-        return []
-    return rows
+            if raw == [_END]:
+                return
+            if raw and raw[-1].endswith(_END):
+                raise csv.Error
+            cells = _trimmed(_bare(raw))
+            is_comment = len(cells) < width and _NO_DATA.match(cells[0] if cells else "")
+            if "".join(cells).strip("-:") and not is_comment and cells != header.cells:
+                yield Row(line, cells + [""] * (width - len(cells)))
+            line = above + reader.line_num + 1
+    except csv.Error:
+        raise InputError(f"line {line}: a quote is never closed") from None
 
 
-def _unguarded(cell: str) -> str:
-    """Drop the guards (`'12`, `="12"`) that keep a spreadsheet off a number."""
-    guarded = re.fullmatch(r"'(\d+)|=\"(.*)\"", cell)
-    return (guarded[1] or guarded[2]) if guarded else cell
+def _splits(line: str, delimiter: str) -> list[list[str]]:
+    """A single space may lie inside a cell of aligned columns, or between two."""
+    if delimiter == ALIGNED:
+        return [gap.split(line.strip()) for gap in (_WIDE_GAP, _GAP)]
+    return [split_line(line, delimiter)]
 
 
-def _known(cells: list[str], names: Collection[str]) -> int:
-    return len({column_name(cell) for cell in cells}.intersection(names))
+def _bare(cells: list[str]) -> list[str]:
+    cells = [cell.strip() for cell in cells]
+    return [guarded[1] or guarded[2] if (guarded := _GUARDED.fullmatch(cell)) else cell for cell in cells]
 
 
-def _under_header(rows: list[Row], names: Collection[str]) -> Sheet:
-    header = max(rows, key=lambda row: _known(row.cells, names), default=None)
-    if header is None or not _known(header.cells, names):
-        return Sheet([], rows)
-    return Sheet(header.cells, [row for row in rows if row.line > header.line and row.cells != header.cells])
-
-
-def _fit(sheet: Sheet, names: Collection[str]) -> tuple[int, int, int]:
-    """Without a header, the delimiter is the one that splits most rows; a comma may be inside a number."""
-    split = [row for row in sheet.rows if len(row.cells) > 1]
-    whole = sum(not set(DELIMITERS[1:]).intersection("".join(row.cells)) for row in split)
-    return _known(sheet.header, names), len(split), whole
+def _trimmed(cells: list[str], width: int = 0) -> list[str]:
+    while len(cells) > width and not cells[-1]:
+        cells.pop()
+    return cells
 
 
 def _decimal(cell: str, mark: str) -> Decimal | None:

@@ -18,8 +18,8 @@ from pathlib import Path
 from typing import IO, Any, Literal
 
 from nqueens_batch.errors import InputError, InputTypeError, file_errors
+from nqueens_batch.formats.counts import read_count
 from nqueens_batch.plans import methods
-from nqueens_batch.run.printed_count import read_count
 from nqueens_batch.run.record import OURS
 from nqueens_batch.simd import backends
 from nqueens_batch.support.environment import users_environment

@@ -9,17 +9,10 @@ from pathlib import Path
 from typing import Any, BinaryIO, TextIO
 
 from nqueens_batch.errors import InputError, InputFileError, InputTypeError, file_errors
-from nqueens_batch.support.text import decode, encoding_of, tidied
+from nqueens_batch.support.text import decode, encoding_of
 
 STANDARD_INPUT = "-"
-_START = 1 << 16  # bytes that show what kind of file it is
-_PACKED = {
-    b"PK\x03\x04": "a zip archive, a workbook or a document; unpack it, or save it as CSV or plain text",
-    b"{\\rtf": "rich text (RTF); save it as plain text",
-    b"\x1f\x8b": "compressed with gzip; unpack it first",
-    b"\x93NUMPY": "a numpy array; save it with numpy.savetxt",
-    b"%PDF": "a PDF; save its text",
-}
+_START = 1 << 16  # bytes that show a stream's encoding
 
 
 def source_name(path: Any) -> str:
@@ -45,23 +38,21 @@ def open_source(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
 def open_text(path: str | os.PathLike[str], name: str) -> Iterator[tuple[TextIO, str]]:
     """The file's text as a stream, and its start."""
     with open_source(path) as file:
-        start = file.read(_START)
-        while not start[-1:].isascii() and len(start) < 2 * _START and (more := file.read(4)):
-            start += more  # half a character would rule out the file's encoding
-        text = read_as_text(start, name)
-        yield io.TextIOWrapper(io.BufferedReader(_Rewound(start, file)), encoding_of(start), "replace"), text
+        start, file = peek(file)
+        yield as_text(file, name), decode(start, name)
 
 
-def read_as_text(start: bytes, name: str) -> str:
-    """The text of a file's start, or of all of it. A file that is no text is refused."""
-    for mark, kind in _PACKED.items():
-        if start.startswith(mark):
-            raise InputError(f"{name} is {kind}")
-    text = decode(start)
-    head = tidied(text[:256])
-    if sum(char < " " and not char.isspace() for char in head) > 1 + len(head) // 32:
-        raise InputError(f"{name} is not a text file")
-    return text
+def peek(file: BinaryIO) -> tuple[bytes, BinaryIO]:
+    """A stream's start, which ends in a whole character, and the stream from its beginning."""
+    start = file.read(_START)
+    while not start[-1:].isascii() and len(start) < 2 * _START and (more := file.read(4)):
+        start += more
+    return start, io.BufferedReader(_Rewound(start, file))
+
+
+def as_text(file: BinaryIO, name: str) -> TextIO:
+    start, file = peek(file)
+    return io.TextIOWrapper(file, encoding_of(start, name), "replace")
 
 
 class _Rewound(io.RawIOBase):

@@ -124,7 +124,7 @@ def test_the_two_directions_of_diagonals(tmp_path):
         ('{"n": 4, "blocks": [[1, 1]]', "not valid JSON"),
         ("[" * 100_000, "deeper than 16"),
         (" " * 1_000_001, "larger than 1 MB"),
-        (b"PK\x03\x04", "workbook"),
+        (b"PK\x03\x04\x14\x00", "not a text file"),
     ],
     ids=lambda value: repr(value[:24]),
 )

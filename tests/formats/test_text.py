@@ -3,6 +3,7 @@
 import pytest
 from verifying import save
 
+from nqueens_batch import InputError
 from nqueens_batch.support.source import open_text
 from nqueens_batch.support.text import decode
 
@@ -29,12 +30,12 @@ def test_whole_and_as_a_stream(tmp_path, encoding):
 
 
 @pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
-def test_utf_16_without_a_mark(encoding):
-    for text in ("0", "8,92\n", "│♛│ │\n" * 4, "⬜👑⬜⬜\n" * 4, "Größe;Lösungen\n4;2\n"):
-        assert decode(text.encode(encoding)) == text
+def test_utf_16_without_a_mark_is_refused(encoding):
+    with pytest.raises(InputError, match="in UTF-8"):
+        decode("8,92\n".encode(encoding))
 
 
 @pytest.mark.parametrize(("line", "stray"), [("·♛··\n", b"\xe9"), ("1 3 0 2\n", b"\x81")])
 def test_a_stray_byte_late_in_a_file_spoils_only_itself(tmp_path, line, stray):
-    with open_text(save(tmp_path, line.encode() * 8_000 + stray), "input") as (file, _):
-        assert file.read() == line * 8_000 + "\ufffd"
+    with open_text(save(tmp_path, line.encode() * 9_000 + stray), "input") as (file, _):
+        assert file.read() == line * 9_000 + "\ufffd"

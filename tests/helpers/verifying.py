@@ -21,7 +21,6 @@ SAVED = {
     "clean": str.encode,
     "bom": lambda text: codecs.BOM_UTF8 + text.encode(),
     "utf-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
-    "utf-16 without a mark": lambda text: text.encode("utf-16-be"),
     "cr": lambda text: text.replace("\n", "\r").encode(),
     "trailing spaces": lambda text: text.replace("\n", " \t\n").encode(),
     "empty lines": lambda text: ("\n" + text.replace("\n", "\n\n")).encode(),

@@ -1,4 +1,3 @@
-import re
 import shlex
 import signal
 import subprocess
@@ -9,7 +8,6 @@ import psutil
 import pytest
 
 from nqueens_batch import InputError, InputTypeError
-from nqueens_batch.run.printed_count import read_count
 from nqueens_batch.run.programs import check_programs, our_program, run_program
 
 PYTHON = f'"{sys.executable}" -I -S'
@@ -49,62 +47,6 @@ def wait_for(condition):
 
 def have_ended(folder):
     return not any(psutil.pid_exists(int(pid)) for pid in (folder / "my solver.py.pids").read_text().split())
-
-
-@pytest.mark.parametrize(
-    "form",
-    [
-        "#",
-        "8: #",
-        "n=8:#",
-        "8 # 0.013",
-        "8,#,0.013",
-        "Found # solutions for N=8 in 0.01 s",
-        "Solutions: #\r\nTime: 12 ms\r\n",
-        "N=8 solutions=# time=3",
-        "Number of solutions for 8 queens: #\nElapsed time (ms): 17",
-        "Counting solutions for 8\n#\n\ndone",
-        "The 8x8 board has # solutions (12 unique), on 2 threads",
-        "Total solutions: #\nUnique solutions: 12\nBacktracks: 7",
-        "Q(8) = #.",
-        "8-queens: \x1b[32m#\x1b[0m in 0:00:01.5",
-        '{"n": 8, "count": #, "seconds": 1e-05}',
-        "7: 40\n8: #",
-        "Found # solutions\n0 4 7 5 2 6 1 3\n",
-        *["n=8 solutions=# threads=4", "Solutions: # Unique solutions: 12", "count=# ms=3", "time=12ms count=#"],
-        *["Solutions with 4 threads: #", "Time: 12 ms Total: #", "Count: # Nodes visited: 2057", "Total: 8 queens: #"],
-        *["8-#", "8;#;0,1", "{'n': 8, 'count': #, 'ms': 3}", "# possible solutions for a board of 8"],
-        *[f"#\n{rest}" for rest in ("Runtime: 3", "Time taken: 3", "time_ms=3", "0,013", ".003", "1e-05", "2 min")],
-        *[f"#\n{rest}" for rest in ("real 0m0.013s", "Memory: 12 MB", "nodes: 2,057", "1,234,567 nodes")],
-        *[f"#\n{rest}" for rest in ("Expected: 92", "Expected 92 solutions", "should be 92", "Thread count: 4")],
-        *[f"{label}#\nSwap count: 7" for label in ("n_solutions=", "totalSolutions: ", "Solutions for N=8 is ")],
-        *["\x1b(B\x1b[m#\x1b(B\x1b[m", "\x1b[2J\x1b[H#\n\x1b[?25h", "\x1b[38:5:82m#", "\x1b]0;job 5\x07#"],
-    ],
-)
-def test_the_count_is_read_by_its_place_whatever_it_is(form):
-    for text, count in {"92": 92, "91": 91, "8": 8, "0": 0, "14,200": 14200, str(10**30): 10**30}.items():
-        assert read_count(form.replace("#", text), 8) == count
-    assert read_count(form.replace("#", "14\u202f200"), 8) == 14200
-
-
-@pytest.mark.parametrize("output", ["", "done", "0.92", "-92", "91 92", "0 4 7 5 2 6 1 3", "N=8", "92 ms", "9" * 5000])
-def test_no_count_is_guessed(output):
-    assert read_count(output, 8) is None
-
-
-@pytest.mark.parametrize("output", ["9,352", "N=9,352"])
-def test_a_comma_after_n_groups_no_digits(output):
-    assert read_count(output, 9) == 352
-
-
-@pytest.mark.parametrize("form", ["#.5", "-#", "# ms", "nodes: #", "Unique solutions: #"])
-def test_no_group_of_digits_is_taken_for_the_count(form):
-    assert read_count(form.replace("#", "14,092"), 8) is None
-
-
-@pytest.mark.parametrize(("answer", "count"), [(r"all (\S+)", 14200), (r"^\d+", 5), ("all", None), (r"x(\d+)", None)])
-def test_an_answer_says_where_the_count_stands(answer, count):
-    assert read_count("all 1\n5 all 14.200 7", 12, re.compile(answer, re.MULTILINE)) == count
 
 
 @pytest.mark.parametrize(

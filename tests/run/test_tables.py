@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nqueens_batch import InputError, InputFileError
-from nqueens_batch.formats.spreadsheet import RoundedCountError, parse_count, parse_real, read_sheet
+from nqueens_batch.formats.spreadsheet import RoundedCountError, parse_count, parse_real
 from nqueens_batch.run.resaved import read_table
 from nqueens_batch.run.tables import make_table, rows_of, solutions_table, write_csv_with_pandas
 
@@ -128,7 +128,7 @@ def test_a_long_count_may_end_in_zero_beside_one_that_does_not(read):
     ("content", "message"),
     [
         ("", "no column is named n"),
-        (b"PK\x03\x04\x00\xff" * 50, "no column is named n"),
+        (b"PK\x03\x04\x00\xff" * 50, "not a text file"),
         ("n,count\n8,92\n", "no column is named solutions"),
         ("n,solutions,N\n8,92,8\n", "two columns are named n"),
         ("n,solutions\n8,92\n\n8,92\n", "line 4: n = 8 is also on line 2"),
@@ -158,11 +158,6 @@ def test_a_missing_table_is_named(tmp_path):
 def test_flags(read, cell, resumed):
     text = f"n,mode,method,workers,seconds,resumed\n8,listed,rows,1,0.5,{cell}\n"
     assert read(text, "timings")["resumed"].tolist() == [resumed]
-
-
-def test_a_sheet_without_a_header_keeps_every_row():
-    sheet = read_sheet("11;2,680\n\n12;14,200\n", ["n"])
-    assert (sheet.header, sheet.rows) == ([], [(1, ["11", "2,680"]), (3, ["12", "14,200"])])
 
 
 @given(st.integers(0, 10**30), st.sampled_from(["", ",", " ", "'", "\u00a0"]))

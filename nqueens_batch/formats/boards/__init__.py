@@ -9,8 +9,8 @@ from nqueens_batch.errors import InputError, InputTypeError
 from nqueens_batch.formats.boards import documents, facts, parameters, pictures
 from nqueens_batch.formats.notation import NotationError
 from nqueens_batch.support.sizes import whole_number
-from nqueens_batch.support.source import open_source, read_as_text, source_name
-from nqueens_batch.support.text import quoted, tidied
+from nqueens_batch.support.source import open_source, source_name
+from nqueens_batch.support.text import decode, quoted, tidied
 from nqueens_batch.support.wording import byte_size
 
 MAX_BYTES = 1_000_000
@@ -25,7 +25,7 @@ def read_board(path: str | PathLike[str], diagonals: int | None = None) -> Board
         content = file.read(MAX_BYTES + 1)
     if len(content) > MAX_BYTES:
         raise InputError(f"{name} is larger than {byte_size(MAX_BYTES)}, the limit for a board file")
-    return _from_text(read_as_text(content, name), name, diagonals)
+    return _from_text(decode(content, name), name, diagonals)
 
 
 def parse_board(source: Any, name: str) -> Board:

@@ -1,0 +1,66 @@
+"""What the words beside a number, or the heading above it, say that it is."""
+
+import re
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+# `either`: people call both all solutions and their symmetry classes unique. `expected`: not a program's own result.
+Kind = Literal["all", "classes", "either", "expected"]
+
+TIME_UNIT = r"(?:[mnu\u00b5\u03bc]?s|(?:milli|micro|nano|m)?sec(?:ond)?s?|min(?:ute)?s?|hours?)\b"
+SOLUTIONS = r"solutions|sols|solu[cçz]\w+|lösungen|oplossingen|решени\w|models|answers|ways"
+MEASURE = (
+    rf"{TIME_UNIT}|(?:run)?times?|duration|elapsed|took|cpu|wall|real|user|sys|speed(?:up)?|rate|ratio|per|memory"
+    r"|[kmg]i?b|bytes|threads?|workers?|cores?|process(?:es|ors)?|nodes?|calls?|steps?|iter(?:ation)?s?|backtracks?"
+    r"|swaps?|moves?|conflicts?|attempts?|tries|tried|checked|tested|visited|states|restarts?|generations?|fitness"
+    r"|depth|seed|runs?|repeats?|id|index|year|date|file"
+)
+_KINDS: dict[Kind, str] = {
+    "classes": r"fundamental|classes|symmetry",
+    "either": r"unique|distinct",
+    "expected": r"expected|published|known|reference|correct|should|oeis",
+    "all": rf"{SOLUTIONS}|counts?|total",
+}
+_FILLERS = (
+    r"solution|number|num|no|n|of|the|a|an|all|is|are|was|be|found|for|in|on|with|to|up|and|there|has|we|board|problem"
+    r"|queens?|valid|possible|different|final|grand"
+)
+_JOINT = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])|(?<=[a-zA-Z])_")  # totalSolutions, time_ms
+
+
+class Count(NamedTuple):
+    """`value` is None if the number is not a whole one. Where it may be no count at all, it is not `is_sure`."""
+
+    text: str
+    value: int | None
+    n: int | None = None
+    kind: Kind = "all"
+    is_sure: bool = True
+    first_column: int | None = None  # where only the solutions that begin there are counted
+
+
+class Name(NamedTuple):
+    kind: Kind | Literal["measure"] | None
+    is_sure: bool = True
+
+
+def in_plain_words(text: str) -> str:
+    return re.sub(r"""["*`]|(?<!\d)'|'(?!\d)""", "", _JOINT.sub(" ", text)).lower()
+
+
+@lru_cache(maxsize=1024)
+def name_of(label: str) -> Name:
+    """`total time` is a measure, `total solutions` is a count, and `total layouts` may be one."""
+    words = re.findall(r"[^\W\d_]+", label.replace("(s)", "s") if "solution(s)" in label else label)
+    kinds = [kind for kind, pattern in _KINDS.items() if _any(pattern, words)]
+    is_measure = _any(MEASURE, words)
+    if is_measure and not _any(SOLUTIONS, words[-1:]):
+        return Name("measure")
+    if not kinds:
+        return Name(None)
+    is_plain = all(re.fullmatch("|".join([_FILLERS, *_KINDS.values()]), word) for word in words)
+    return Name(kinds[0], is_plain or (_any(SOLUTIONS, words) and not is_measure))
+
+
+def _any(pattern: str, words: list[str]) -> bool:
+    return any(re.fullmatch(pattern, word) for word in words)
