@@ -15,7 +15,7 @@ from nqueens_batch import known
 from nqueens_batch.formats.layouts import Layout
 from nqueens_batch.parallel import open_executor
 from nqueens_batch.plan import Subtotal
-from nqueens_batch.plans import make_plan
+from nqueens_batch.plans import choose_plan
 from nqueens_batch.solve import counting, listing
 from nqueens_batch.solve.answer import count_board
 
@@ -142,7 +142,7 @@ def test_an_abandoned_stream_leaves_no_threads():
 
 
 def test_subtotals_past_64_bits_merge_exactly():
-    plan = make_plan(nq.Board(29), "rows")
+    plan = choose_plan(nq.Board(29), "rows")
     subtotals = [Subtotal(section, 2**64 + 2**32 + 1, 0, 0) for section in plan.sections]
     assert plan.total(subtotals) == 29 * (2**64 + 2**32 + 1)
 

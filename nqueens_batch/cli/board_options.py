@@ -1,15 +1,14 @@
 """The options that describe a board."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
 from nqueens_batch.board import Board, Square, square_name
+from nqueens_batch.cli.options import Command
 from nqueens_batch.errors import InputError
 from nqueens_batch.support.progress import LOG
-
-Command = TypeVar("Command", bound=Callable[..., Any])
 
 
 def _squares_option(flag: str, description: str) -> Callable[[Command], Command]:
@@ -41,6 +40,12 @@ def board_options(command: Command) -> Command:
     for option in reversed(options):
         command = option(command)
     return command
+
+
+def chosen_boards(sizes: list[int], **parts: Any) -> list[Board]:
+    if len(sizes) > 1 and parts["board_file"] is not None:
+        raise InputError("a board's file has one size; leave the sizes out, or --board")
+    return [chosen_board(n, **parts) for n in sizes] or [chosen_board(None, **parts)]
 
 
 def chosen_board(n: int | None, *parts: Any, **named_parts: Any) -> Board:

@@ -1,17 +1,22 @@
 """The `count` command."""
 
+from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 import click
 
+from nqueens_batch.board import Board
 from nqueens_batch.cli import options
-from nqueens_batch.cli.board_options import board_options, chosen_board
+from nqueens_batch.cli.board_options import board_options, chosen_boards
+from nqueens_batch.cli.output import destination
 from nqueens_batch.cli.terminal import TerminalProgress
 from nqueens_batch.errors import InputError
+from nqueens_batch.formats.endings import TABLE_FORMATS, choose_format, ending_of
 
 
 @click.command("count", cls=options.SizeCommand)
-@options.size
+@options.sizes
 @options.method
 @options.workers
 @click.option("--fundamental", is_flag=True, help="Count symmetry classes instead.")
@@ -20,10 +25,11 @@ from nqueens_batch.errors import InputError
 @options.base
 @options.double_check
 @options.scheduler
+@options.out_table
 @board_options
 @options.quiet
 def command(
-    n: int | None,
+    sizes: list[int],
     method: str,
     workers: int | None,
     fundamental: bool,
@@ -32,29 +38,42 @@ def command(
     base: int,
     double_check: bool,
     scheduler: str | None,
+    out: str,
     **board_parts: Any,
 ) -> None:
-    """Print the number of solutions of one board."""
-    board = chosen_board(n, **board_parts)
+    """Print the number of solutions.
+
+    SIZES is such as 8, 4-12 or 4,6,10-12. Several sizes give CSV, with the columns n and solutions.
+    """
+    boards, form = chosen_boards(sizes, **board_parts), choose_format(out, TABLE_FORMATS)
     if by_column and fundamental:
         raise InputError("--by-column does not go with --fundamental; leave one out")
-    if by_depth:
-        if by_column or fundamental or double_check:
-            raise InputError("--by-depth does not go with --by-column, --fundamental or --double-check; leave one out")
-        from nqueens_batch.solve.depths import count_by_depth
+    if by_depth and (by_column or fundamental or double_check):
+        raise InputError("--by-depth does not go with --by-column, --fundamental or --double-check; leave one out")
 
-        _print_table("depth,nodes", count_by_depth(board, method, workers, scheduler, TerminalProgress()))
-        return
-
+    from nqueens_batch.formats.export import write_table
     from nqueens_batch.solve.answer import count_board
+    from nqueens_batch.solve.depths import count_by_depth
 
-    asked = {"fundamental": fundamental, "by_column": by_column, "double_check": double_check}
-    answer = count_board(board, method, workers, scheduler, progress=TerminalProgress(), **asked)
-    if by_column:
-        _print_table("first_column,solutions", answer.by_column, base)
-    else:
-        click.echo(answer.number)
+    heading = "fundamental" if fundamental else "solutions"
 
+    def records(board: Board) -> Iterator[dict[str, int]]:
+        size = {"n": board.n} if len(boards) > 1 else {}
+        if by_depth:
+            nodes = count_by_depth(board, method, workers, scheduler, TerminalProgress())
+            return (size | {"depth": depth, "nodes": number} for depth, number in enumerate(nodes))
+        asked = {"fundamental": fundamental, "by_column": by_column, "double_check": double_check}
+        answer = count_board(board, method, workers, scheduler, progress=TerminalProgress(), **asked)
+        if by_column:
+            return (
+                size | {"first_column": at, "solutions": number} for at, number in enumerate(answer.by_column, base)
+            )
+        return iter([{"n": board.n, heading: answer.number}])
 
-def _print_table(header: str, numbers: list[int], first: int = 0) -> None:
-    click.echo("\n".join([header, *(f"{place},{number}" for place, number in enumerate(numbers, first))]))
+    with destination(out, 0, "the counts", "make room") as file:
+        table = chain.from_iterable(map(records, boards))
+        first = next(table)
+        if len(boards) > 1 or by_column or by_depth or ending_of(out):
+            write_table(file, form, list(first), chain([first], table))
+        else:
+            file.write(b"%d\n" % first[heading])

@@ -9,7 +9,7 @@ import click
 from nqueens_batch.cli.terminal import be_quiet
 from nqueens_batch.errors import InputError
 from nqueens_batch.formats.layouts import FORMATS
-from nqueens_batch.plans import methods
+from nqueens_batch.plans import METHODS
 from nqueens_batch.support.sizes import MAX_SIZE, parse_sizes, point_to_sample
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -31,18 +31,22 @@ class SizeCommand(click.Command):
             raise
 
 
+def _sizes(context: click.Context, argument: click.Parameter, texts: tuple[str, ...]) -> list[int]:
+    command = cast(SizeCommand, context.command)
+    for text in texts:
+        if command.for_larger and re.fullmatch("[0-9]{1,7}", text):
+            point_to_sample(int(text), command.for_larger)
+        if not argument.required and re.search(r"\.[a-z]+$", text):
+            raise InputError(f"{text} is not a size; name a board's file with --board, or a file to write with -o")
+    return parse_sizes(texts, command.most) if texts else []
+
+
 def _one_size(context: click.Context, argument: click.Parameter, text: str | None) -> int | None:
     if text is None:
         return None
-    command = cast(SizeCommand, context.command)
-    if command.for_larger and re.fullmatch("[0-9]{1,7}", text):
-        point_to_sample(int(text), command.for_larger)
-    if not argument.required and re.search(r"\.[a-z]+$", text):
-        raise InputError(f"{text} is not a size; name a board's file with --board")
-    n, *more = parse_sizes(text, command.most)
+    n, *more = _sizes(context, argument, (text,))
     if more:
-        several = f"; for several, use `nqueens-batch run {text}`" if command.name in ("count", "list") else ""
-        raise InputError(f"this command takes one n{several}")
+        raise InputError("this command takes one n")
     return n
 
 
@@ -51,6 +55,7 @@ def out(metavar: str, description: str, **settings: Any) -> Callable[[Command], 
     return click.option("-o", "--out", "--output", "out", metavar=metavar, help=description, **settings)
 
 
+sizes = click.argument("sizes", nargs=-1, callback=_sizes)
 size = click.argument("n", required=False, callback=_one_size)
 required_size = click.argument("n", callback=_one_size)
 quiet = click.option(
@@ -67,7 +72,7 @@ workers = click.option(
 )
 method = click.option(
     "--method",
-    type=click.Choice(["auto", *methods()]),
+    type=click.Choice(["auto", *METHODS]),
     default="auto",
     show_default=True,
     help="How to count. auto takes the one that should be quicker.",
@@ -80,9 +85,11 @@ base = click.option(
     help="The number of the first row and column.",
 )
 form = click.option(
-    "--format", "form", type=click.Choice(FORMATS), default="csv", show_default=True, help="How to write a solution."
+    "--format", "form", type=click.Choice(FORMATS), help="How to write a solution.  [default: by FILE's ending, or csv]"
 )
-out_file = out("FILE", "Write to FILE, which appears whole or not at all.", default="-")
+_ENDINGS = "Write to FILE, in the format of its ending: .csv, .tsv, .json, .jsonl (each also with .gz), .parquet"
+out_solutions = out("FILE", f"{_ENDINGS}, .npy.", default="-")
+out_table = out("FILE", f"{_ENDINGS}.", default="-")
 count = click.option("--count", type=int, default=1, metavar="K", show_default=True, help="How many.")
 seed = click.option(
     "--seed", type=int, metavar="S", help="The same seed gives the same output.  [default: a new one, which is shown]"

@@ -3,8 +3,9 @@
 import click
 
 from nqueens_batch.cli import options
-from nqueens_batch.cli.destination import destination
+from nqueens_batch.cli.output import destination
 from nqueens_batch.cli.terminal import TerminalProgress
+from nqueens_batch.formats.endings import TABLE_FORMATS, choose_format
 
 
 @click.command("puzzles", cls=options.SizeCommand)
@@ -13,21 +14,21 @@ from nqueens_batch.cli.terminal import TerminalProgress
 @options.seed
 @click.option("--given", type=int, metavar="G", help="Give exactly G queens.  [default: none that can be spared]")
 @options.workers
-@options.out_file
+@options.out_table
 @options.quiet
 def command(n: int, count: int, seed: int | None, given: int | None, workers: int | None, out: str) -> None:
     """Print boards with exactly one completion, as JSON Lines."""
-    import json
+    form = choose_format(out, TABLE_FORMATS, default="jsonl")
 
+    from nqueens_batch.formats.export import write_table
     from nqueens_batch.parallel import open_executor
     from nqueens_batch.solve.puzzles import make_puzzles
     from nqueens_batch.solve.sampling import check_count
     from nqueens_batch.solve.trials import seeded
 
-    least_size = check_count(count, "--count") * n * n
+    least_size = check_count(count, "--count") * n
     with destination(out, least_size, "the puzzles", "ask for fewer") as file:
         with seeded(seed) as chosen, open_executor(workers) as executor:
             puzzles = make_puzzles(n, count, given, chosen, executor, TerminalProgress())
-        for puzzle in puzzles:
-            record = {"n": n, "puzzle": puzzle.board.grid(), "solution": puzzle.solution}
-            file.write(f"{json.dumps(record)}\n".encode())
+        records = ({"n": n, "puzzle": puzzle.board.grid(), "solution": list(puzzle.solution)} for puzzle in puzzles)
+        write_table(file, form, ["n", "puzzle", "solution"], records)

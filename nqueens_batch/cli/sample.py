@@ -7,10 +7,9 @@ import click
 from nqueens_batch.board import Board
 from nqueens_batch.cli import options
 from nqueens_batch.cli.board_options import board_options, described_board
-from nqueens_batch.cli.destination import destination
+from nqueens_batch.cli.output import destination
 from nqueens_batch.cli.terminal import TerminalProgress
 from nqueens_batch.errors import InputError
-from nqueens_batch.formats.layouts import Layout
 from nqueens_batch.support.sizes import MAX_SAMPLE_SIZE, MAX_SIZE
 
 
@@ -26,7 +25,7 @@ class _LargeSizeCommand(options.SizeCommand):
 @options.form
 @options.base
 @options.workers
-@options.out_file
+@options.out_solutions
 @board_options
 @options.quiet
 def command(
@@ -34,7 +33,7 @@ def command(
     count: int,
     seed: int | None,
     distinct: bool,
-    form: str,
+    form: str | None,
     base: int,
     workers: int | None,
     out: str,
@@ -53,14 +52,15 @@ def command(
         raise InputError(f"above n = {MAX_SIZE} only the empty board can be sampled; leave the board options out")
     else:
         board = n
-    layout = Layout(form, n, base)
 
+    from nqueens_batch.formats.export import Export, in_pieces
     from nqueens_batch.parallel import open_executor
     from nqueens_batch.solve.sampling import check_count, sample
     from nqueens_batch.solve.trials import seeded
 
-    size = layout.size(check_count(count, "--count"))
+    export = Export(out, form, [n], base)
+    size = export.size(n, check_count(count, "--count"))
     with destination(out, size, "the samples", "ask for fewer") as file:
         with seeded(seed) as chosen, open_executor(workers) as executor:
             samples = sample(board, count, (chosen,), executor, distinct, TerminalProgress())
-        file.writelines(layout.file_of(samples))
+        export.write(file, in_pieces(samples))

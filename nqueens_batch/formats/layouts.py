@@ -1,18 +1,20 @@
 """The text formats in which solutions are written."""
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+import zlib
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import product
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from nqueens_batch.board import picture_of_row, square_name
-from nqueens_batch.errors import InputError
 from nqueens_batch.support.sizes import MAX_SIZE
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
+
+GZIP_LEVEL = 1  # a quarter of the size, and eight times as fast as gzip's usual level
 
 
 class _Style(NamedTuple):
@@ -20,6 +22,7 @@ class _Style(NamedTuple):
 
     queen: Callable[[int, int, int, int], str]
     opening: str
+    """SIZE stands for n."""
     separator: str
     closing: str
 
@@ -42,15 +45,26 @@ def _square(row: int, column: int, n: int, base: int) -> str:
 
 _STYLES = {
     "csv": _Style(_number, "", ",", "\n"),
+    "tsv": _Style(_number, "", "\t", "\n"),
     "json": _Style(_picture, ',["', '","', '"]'),
     "jsonl": _Style(_number, "[", ",", "]\n"),
     "grid": _Style(_picture, "", "\n", "\n\n"),
     "fen": _Style(_fen_rank, "", "/", "\n"),
     "algebraic": _Style(_square, "", " ", "\n"),
 }
+_STYLES_FOR_SEVERAL = _STYLES | {
+    "csv": _Style(_number, "SIZE,", " ", "\n"),
+    "tsv": _Style(_number, "SIZE\t", " ", "\n"),
+    "json": _Style(_number, ',{"n":SIZE,"solution":[', ",", "]}"),
+    "jsonl": _Style(_number, '{"n":SIZE,"solution":[', ",", "]}\n"),
+}
 FORMATS = tuple(_STYLES)
-_MAX_PICTURE_SIZE = 5000  # 25 MB a solution
-_ENCODED_AT_ONCE = 10_000
+DELIMITERS = {"csv": ",", "tsv": "\t"}
+
+
+def row_names(n: int, base: int) -> list[str]:
+    """The headings of a table of one size's solutions."""
+    return [f"row{row + base}" for row in range(n)]
 
 
 @dataclass(frozen=True)
@@ -60,15 +74,15 @@ class Layout:
     format: str
     n: int
     base: int = 0
-
-    def __post_init__(self) -> None:
-        if _STYLES[self.format].queen is _picture and self.n > _MAX_PICTURE_SIZE:
-            raise InputError(f"{self.format} shows every square, so it stops at n = {_MAX_PICTURE_SIZE}; use csv")
+    several: bool = False
+    """Whether the file holds other sizes too, and so has the columns `n` and `solution`."""
+    zipped: bool = False
 
     @property
     def header(self) -> bytes:
-        if self.format == "csv":
-            return (",".join(f"row{row + self.base}" for row in range(self.n)) + "\n").encode()
+        if delimiter := DELIMITERS.get(self.format):
+            names = ["n", "solution"] if self.several else row_names(self.n, self.base)
+            return (delimiter.join(names) + "\n").encode()
         return b"[" if self.format == "json" else b""
 
     @property
@@ -81,35 +95,38 @@ class Layout:
         return 1 if self.format == "json" else 0
 
     def size(self, solutions: int) -> int:
-        """The bytes in a file of this many solutions."""
+        """The bytes in a file of this many solutions, before any compression."""
         return len(self.header) + max(0, solutions * self._length - self.lead) + len(self.footer)
 
-    def encode(self, solutions: "NDArray[np.uint8]") -> "NDArray[np.uint8]":
+    def encode(self, solutions: "NDArray[Any]") -> "NDArray[np.uint8]":
         import numpy as np
 
+        if self.n > MAX_SIZE:  # the kernel's tables grow with the cube of n
+            return np.frombuffer(b"".join(map(self._spelt, solutions.tolist())), np.uint8)
         from nqueens_batch.rows.encode import join_tokens
 
         tokens, lengths = _token_tables(self)
         text = np.empty(len(solutions) * self._length + tokens[0, 0, 0].nbytes, np.uint8)
         return text[: join_tokens(np.ascontiguousarray(solutions), tokens, lengths, text)]
 
-    def file_of(self, solutions: "NDArray[Any]") -> Iterator[bytes]:
-        """A whole file, in pieces. The kernel's tables grow with the cube of n, so large boards go without."""
-        yield self.header
-        if self.n <= MAX_SIZE:
-            starts = range(0, len(solutions), _ENCODED_AT_ONCE)
-            pieces = (self.encode(solutions[start : start + _ENCODED_AT_ONCE]).tobytes() for start in starts)
-        else:
-            pieces = (self._spelt(solution.tolist()) for solution in solutions)
-        yield next(pieces, b"")[self.lead :]
-        yield from pieces
-        yield self.footer
+    def stored(self, text: bytes | memoryview) -> "NDArray[np.uint8]":
+        """Part of a file as it goes to the disk. Joined gzip files are one, so each worker can compress its own."""
+        import numpy as np
+
+        return np.frombuffer(zlib.compress(text, GZIP_LEVEL, wbits=31) if self.zipped else text, np.uint8)
+
+    def at(self, n: int) -> "Layout":
+        return self if n == self.n else replace(self, n=n)
 
     def token(self, row: int, column: int) -> bytes:
-        style = _STYLES[self.format]
-        before = style.opening if row == 0 else ""
-        after = style.closing if row == self.n - 1 else style.separator
-        return (before + style.queen(row, column, self.n, self.base) + after).encode()
+        queen, opening, separator, closing = self._style
+        before, after = opening if row == 0 else "", closing if row == self.n - 1 else separator
+        return (before + queen(row, column, self.n, self.base) + after).encode()
+
+    @cached_property
+    def _style(self) -> _Style:
+        style = (_STYLES_FOR_SEVERAL if self.several else _STYLES)[self.format]
+        return style._replace(opening=style.opening.replace("SIZE", str(self.n)))
 
     @cached_property
     def _length(self) -> int:
@@ -117,7 +134,7 @@ class Layout:
         return len(self._spelt(range(self.n)))
 
     def _spelt(self, columns: Iterable[int]) -> bytes:
-        queen, opening, separator, closing = _STYLES[self.format]
+        queen, opening, separator, closing = self._style
         queens = separator.join([queen(row, column, self.n, self.base) for row, column in enumerate(columns)])
         return (opening + queens + closing).encode()
 

@@ -6,7 +6,7 @@ from nqueens_batch import known
 from nqueens_batch.board import Board
 from nqueens_batch.errors import CheckError
 from nqueens_batch.parallel import open_executor
-from nqueens_batch.plans import make_plan
+from nqueens_batch.plans import choose_plan
 from nqueens_batch.rows.symmetry import require_empty
 from nqueens_batch.solve import counting
 from nqueens_batch.solve.double_check import check_whole
@@ -37,7 +37,7 @@ def count_board(
     """An answer that fails a check raises an error."""
     if fundamental:
         require_empty(board)
-    plan = make_plan(board, method, by_column)
+    plan = choose_plan(board, method, by_column)
     with open_executor(workers, scheduler) as executor:
         if (seconds := counting.forecast(plan.cost(plan.whole), executor.workers)) > _WORTH_A_FORECAST:
             command = f"nqueens-batch run {board.n}{' --by-column' if by_column else ''} --out DIR"

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
+from nqueens_batch.formats.export import Piece
 from nqueens_batch.formats.layouts import Layout
 from nqueens_batch.masks import Masks, board_of, members, with_queen
 from nqueens_batch.rows import spans, symmetry
@@ -23,16 +23,13 @@ _SCALAR_COST = 7e-9  # of a prefix
 _SHORT_SEARCH = 0.3  # a cost
 _NODES_PER_COST = 1e6  # so a try takes at most about a twentieth of the time that it may save
 _LEAST_ROOM, _MOST_ROOM = 32, 50_000
-_NO_TEXT = np.empty(0, np.uint8)
 
 
 @dataclass(frozen=True)
-class Chunk:
+class Chunk(Piece):
     """Consecutive solutions with one first column, perhaps none, and the time that a worker spent on them."""
 
-    solutions: Solutions
     first_column: int
-    text: NDArray[np.uint8]
     search_seconds: float
     encode_seconds: float
     cpu_seconds: float = 0.0
@@ -59,8 +56,9 @@ class ListUnit(ABC):
         started = time.perf_counter()
         solutions = symmetry.least_of_their_classes(self.find()) if self.form.fundamental else self.find()
         found = time.perf_counter()
-        text = self.form.layout.encode(solutions) if self.form.layout else _NO_TEXT
-        return Chunk(solutions, self.first_column, text, found - started, time.perf_counter() - found)
+        layout = self.form.layout
+        text = layout.stored(layout.encode(solutions).data) if layout else None
+        return Chunk(solutions, self.first_column, found - started, time.perf_counter() - found, text=text)
 
 
 @dataclass(frozen=True)

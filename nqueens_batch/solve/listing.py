@@ -1,13 +1,13 @@
 """The listing job: workers search, sort and encode spans; their results, taken in order, are the list."""
 
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterator
 from contextlib import closing
 from dataclasses import replace
 from itertools import chain
-from typing import BinaryIO
 
 from nqueens_batch import known
 from nqueens_batch.board import Board
+from nqueens_batch.formats.export import write_text
 from nqueens_batch.formats.layouts import Layout
 from nqueens_batch.masks import open_squares
 from nqueens_batch.parallel import Executor, merge_in_order
@@ -51,17 +51,7 @@ def list_solutions(
     return chunks if limit is None else _first_chunks(chunks, limit)
 
 
-def write_chunks(file: BinaryIO, layout: Layout, chunks: Iterable[Chunk]) -> int:
-    """Write a whole file of solutions, and give their number."""
-    file.write(layout.header)
-    written = 0
-    for chunk in chunks:
-        if len(chunk.solutions):
-            file.write(chunk.text[0 if written else layout.lead :].data)
-            file.flush()  # a reader that wants only the first lines should not wait for a full buffer
-            written += len(chunk.solutions)
-    file.write(layout.footer)
-    return written
+write_chunks = write_text
 
 
 def _all_chunks(board: Board, executor: Executor, progress: Progress, form: Form) -> Generator[Chunk]:
@@ -97,7 +87,6 @@ def _first_chunks(chunks: Generator[Chunk], limit: int) -> Generator[Chunk]:
     with closing(chunks):
         while limit and (chunk := next(chunks, None)):
             if len(chunk.solutions) > limit:
-                length = len(chunk.text) // len(chunk.solutions)
-                chunk = replace(chunk, solutions=chunk.solutions[:limit], text=chunk.text[: limit * length])
+                chunk = replace(chunk, solutions=chunk.solutions[:limit], text=None)
             limit -= len(chunk.solutions)
             yield chunk

@@ -1,6 +1,5 @@
 """The commands `count`, `list` and `info`, in real processes."""
 
-import json
 import os
 import signal
 import subprocess
@@ -9,18 +8,18 @@ from pathlib import Path
 
 import naive
 import pytest
-from support import COMMAND, cli, files_of_at_most, posix_only
+from in_process import output
+from support import COMMAND, cli, heed_ctrl_c, posix_only
 
-import nqueens_batch as nq
 from nqueens_batch.simd import backends
 
 
-def start(*arguments):
-    return subprocess.Popen([*COMMAND, *map(str, arguments)], stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+def start(*arguments, **options):
+    return subprocess.Popen([*COMMAND, *map(str, arguments)], stdout=subprocess.PIPE, stderr=subprocess.PIPE, **options)
 
 
 @pytest.mark.parametrize(
-    ("arguments", "output"),
+    ("line", "printed"),
     [
         ("count 8", "92\n"),
         ("count 2", "0\n"),
@@ -28,6 +27,13 @@ def start(*arguments):
         ("count 8 --method colours --queens a1", "4\n"),
         ("count 8 --queens b4,d5 --double-check", "2\n"),
         ("count 4 --by-column --base 1", "first_column,solutions\n1,0\n2,1\n3,1\n4,0\n"),
+        ("count 3-4 8", "n,solutions\n3,0\n4,2\n8,92\n"),
+        ("count 5,8 --fundamental", "n,fundamental\n5,2\n8,12\n"),
+        ("count 1-2 --by-column", "n,first_column,solutions\n1,0,1\n2,0,0\n2,1,0\n"),
+        ("count 1-2 --by-depth", "n,depth,nodes\n1,0,1\n1,1,1\n2,0,1\n2,1,2\n2,2,0\n"),
+        ("count 4-5 --queens a1", "n,solutions\n4,0\n5,2\n"),
+        ("list 1-4", "n,solution\n1,0\n4,1 3 0 2\n4,2 0 3 1\n"),
+        ("list 1-4 --format fen --limit 1", "Q\n1Q2/3Q/Q3/2Q1\n"),
         ("list 4", "row0,row1,row2,row3\n1,3,0,2\n2,0,3,1\n"),
         ("list 4 --base 1 --fundamental", "row1,row2,row3,row4\n2,4,1,3\n"),
         ("list 3", "row0,row1,row2\n"),
@@ -39,29 +45,24 @@ def start(*arguments):
         ("list 4 --format algebraic --limit 1", "b4 d3 a2 c1\n"),
     ],
 )
-def test_output(arguments, output):
-    done = cli(*arguments.split(), "--quiet")
-    assert (done.returncode, done.stdout, done.stderr) == (0, output, "")
-
-
-def test_json_is_what_solve_n_queens_gives():
-    assert json.loads(cli("list", 9, "--format", "json").stdout) == nq.solve_n_queens(9)
+def test_output(line, printed):
+    assert output(line) == printed
 
 
 def test_files_past_z():
-    squares = cli("list", 27, "--limit", 1, "--format", "algebraic").stdout.split()
+    squares = output("list 27 --limit 1 --format algebraic").split()
     assert {square.rstrip("0123456789") for square in squares} == {*"abcdefghijklmnopqrstuvwxyz", "aa"}
 
 
 def test_order_is_by_number_with_base_1():
-    lines = cli("list", 10, "--base", 1).stdout.splitlines()[1:]
+    lines = output("list 10 --base 1").splitlines()[1:]
     assert lines == [",".join(str(column + 1) for column in found) for found in naive.solutions(10)]
 
 
 def test_output_is_the_same_for_any_workers_and_back_end():
     cases = [(1, ""), (64, ""), *((3, lanes.name) for lanes in backends.usable())]
     outputs = {cli("list", 13, "--workers", k, env={backends.VARIABLE: name}).stdout for k, name in cases}
-    assert [output.count("\n") for output in outputs] == [73_713]
+    assert [text.count("\n") for text in outputs] == [73_713]
 
 
 @pytest.mark.parametrize(
@@ -72,7 +73,7 @@ def test_output_is_the_same_for_any_workers_and_back_end():
         ("list 33", "from 1 to 32"),
         ("count 8.5", "cannot read"),
         ("count puzzle.txt", "with --board"),
-        ("count 4-8", "takes one n"),
+        ("count 4-8 --board board.txt", "one size"),
         ("count", "--board"),
         ("count 8 --workers 0", "workers"),
         ("count 8 --workers many", "--workers"),
@@ -106,16 +107,6 @@ def test_a_listing_too_large_for_the_disk_is_refused_with_its_size(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-@posix_only
-def test_a_disk_that_fills_leaves_the_old_file(tmp_path):
-    path = tmp_path / "n12.csv"
-    assert cli("list", 4, "-o", path).returncode == 0
-    before = path.read_bytes()
-    done = cli("list", 12, "-o", path, preexec_fn=files_of_at_most(9999))
-    assert (done.returncode, done.stderr.count("\n")) == (3, 1)
-    assert (list(tmp_path.iterdir()), path.read_bytes()) == ([path], before)
-
-
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="there is no /dev/full")
 @pytest.mark.parametrize("command", ["list", "count"])
 def test_a_full_standard_output_is_reported(command):
@@ -135,7 +126,7 @@ def test_a_closed_pipe_ends_the_command_quietly():
 @pytest.mark.parametrize(("number", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 143)])
 @posix_only
 def test_a_long_count_says_how_long_and_can_be_interrupted(number, status):
-    with start("count", 26) as process:
+    with start("count", 26, preexec_fn=heed_ctrl_c) as process:
         remark = process.stderr.readline()
         process.send_signal(number)
         assert process.wait(120) in (status, -number)

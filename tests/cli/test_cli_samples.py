@@ -6,18 +6,13 @@ import subprocess
 from xml.etree import ElementTree
 
 import pytest
-from click.testing import CliRunner
+from in_process import output
 from matplotlib.image import imread
 from support import COMMAND, cli
 
 import nqueens_batch as nq
-from nqueens_batch.cli import commands
 from nqueens_batch.formats import picture
 from nqueens_batch.formats.layouts import FORMATS
-
-
-def output(line, *more):
-    return CliRunner().invoke(commands, [*line.split(), *map(str, more)], catch_exceptions=False).stdout
 
 
 @pytest.mark.parametrize("form", FORMATS)
@@ -51,7 +46,7 @@ def test_the_seed_that_was_drawn_repeats_the_output_even_if_its_reader_left(line
 
 @pytest.mark.parametrize("line", ["list 4", "sample 4", "puzzles 4 --seed 1", "draw 4"])
 def test_a_file_that_nobody_may_write_is_kept(line, tmp_path):
-    path = tmp_path / "mine.svg"
+    path = tmp_path / ("mine.svg" if line.startswith("draw") else "mine.csv")
     path.write_text("mine")
     path.chmod(0o444)
     with pytest.raises(nq.ResourceError, match="it is write-protected"):
