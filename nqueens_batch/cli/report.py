@@ -1,44 +1,63 @@
 """The `report` command."""
 
+import math
 from typing import TYPE_CHECKING
 
 import click
 
 from nqueens_batch.cli import options
+from nqueens_batch.errors import InputError
 from nqueens_batch.support.progress import LOG
+from nqueens_batch.support.table import TABLE_FORMATS, formatted
 
 if TYPE_CHECKING:
-    from nqueens_batch.report.content import Report
+    from nqueens_batch.report import Report
 
 
 @click.command("report")
 @click.argument("folder", metavar="DIR")
 @click.option("--against", metavar="OTHER", multiple=True, help="Compare the times with this run's. May be repeated.")
+@click.option(
+    "--fail-if-slower",
+    "limit",
+    type=float,
+    metavar="RATIO",
+    help="Exit with 1 if a median is over RATIO times OTHER's.",
+)
 @click.option("--baseline", metavar="NAME", help="Compare the other contenders with this one, not with our first.")
+@click.option("--format", "form", type=click.Choice(TABLE_FORMATS), help="Print only the statistics, in this format.")
 @options.quiet
-def command(folder: str, against: tuple[str, ...], baseline: str | None) -> int:
+def command(folder: str, against: tuple[str, ...], limit: float | None, baseline: str | None, form: str | None) -> int:
     """Print a run's timings, and write DIR/report.html.
 
     It also writes DIR/comparison.csv, and the plots in DIR/plots as SVG and PNG.
     """
-    from nqueens_batch.report import build_report, save_report
+    if limit is not None and not against:
+        raise InputError("--fail-if-slower needs a run to compare with; add --against OTHER")
+    if limit is not None and not 1 <= limit < math.inf:
+        raise InputError(f"--fail-if-slower takes a ratio of 1 or more, such as 1.2 for 20% slower, not {limit:g}")
 
-    report = build_report(folder, against, baseline)
+    from nqueens_batch.report import Report
+    from nqueens_batch.run.statistics import statistics_of
+
+    report = Report(folder, against, baseline)
+    setbacks = [setback for other in report.others for setback in other.setbacks(limit)] if limit else []
     try:
-        page = save_report(report)
+        page = report.save()
     finally:  # the tables are of use also where the folder cannot be written
-        _print(report)
+        click.echo(formatted(statistics_of(report.run.timings), form) if form else _as_text(report), nl=False)
+        for section in report.sections:
+            for warning in section.warnings:
+                LOG.warning("%s", warning)
     LOG.info("wrote %s", page)
-    return int(report.failed)
+    for setback in setbacks:
+        LOG.warning("too slow: %s", setback)
+    return int(report.failed or bool(setbacks))
 
 
-def _print(report: "Report") -> None:
-    blocks = [report.overview.as_text() if report.overview.rows else report.headline]
-    if any(section.name in ("ranking", "faults") for section in report.sections):
-        blocks.insert(0, report.answer)
+def _as_text(report: "Report") -> str:
+    blocks = [[report.answer, report.headline]]
     for section in (section for section in report.sections if section.on_terminal):
-        tables = "\n\n".join(table.as_text() for table in section.tables)
-        blocks.append("\n".join(filter(None, [section.title, tables, *(f"note: {note}" for note in section.notes)])))
-    click.echo("\n\n".join(blocks))
-    for warning in report.warnings:
-        LOG.warning("%s", warning)
+        notes = (f"note: {note}" for note in section.notes)
+        blocks.append([section.title, section.table.as_text() if section.table else "", *notes])
+    return "\n\n".join("\n".join(filter(None, lines)) for lines in blocks) + "\n"

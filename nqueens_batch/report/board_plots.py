@@ -5,11 +5,13 @@ import math
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, FuncFormatter, MaxNLocator
+from numpy.typing import NDArray
 
 from nqueens_batch.board import Board
 from nqueens_batch.formats import picture
 from nqueens_batch.report.drawing import GREY
-from nqueens_batch.report.positions import Positions
+
+_EXAMPLES = 4
 
 
 def by_column(title: str, values: dict[int, float], colour: str, unit: str, figure: Figure) -> None:
@@ -23,11 +25,12 @@ def by_column(title: str, values: dict[int, float], colour: str, unit: str, figu
     axes.grid(visible=False, axis="x")
 
 
-def heat_map(positions: Positions, figure: Figure) -> None:
-    axes = figure.subplots()
-    edges = np.arange(positions.n + 1) + positions.base - 0.5
-    mesh = axes.pcolormesh(edges, edges, positions.queens / positions.total, cmap="viridis", edgecolor="face")
-    axes.set(title=f"Where queens stand, n = {positions.n}", xlabel="column", ylabel="row", aspect="equal")
+def heat_map(solutions: NDArray[np.int64], figure: Figure) -> None:
+    axes, n, base = figure.subplots(), solutions.shape[1], solutions.min()
+    queens = np.array([np.bincount(columns - base, minlength=n) for columns in solutions.T])
+    edges = np.arange(n + 1) + base - 0.5
+    mesh = axes.pcolormesh(edges, edges, queens / len(solutions), cmap="viridis", edgecolor="face")
+    axes.set(title=f"Where queens stand, n = {n}", xlabel="column", ylabel="row", aspect="equal")
     axes.invert_yaxis()
     axes.grid(visible=False)
     axes.spines[:].set_visible(False)
@@ -37,9 +40,12 @@ def heat_map(positions: Positions, figure: Figure) -> None:
     figure.colorbar(mesh, shrink=0.8, format=in_percent, label="share of the solutions")
 
 
-def boards(positions: Positions, figure: Figure) -> None:
-    side = min(2, len(positions.examples))
-    for place, (number, solution) in enumerate(positions.examples.items(), 1):
-        axes = figure.add_subplot(math.ceil(len(positions.examples) / side), side, place)
-        picture.draw(axes, Board(positions.n, enumerate(solution)), 0.85 * figure.get_figheight() / side)
-        axes.set_title(f"solution {number:,}", loc="center", size=9, weight="normal", color=GREY, pad=0)
+def boards(solutions: NDArray[np.int64], figure: Figure) -> None:
+    # Examples come from the first half: the second holds only its mirror images.
+    numbers = sorted({len(solutions) * step // (2 * _EXAMPLES - 1) for step in range(_EXAMPLES)})
+    side = min(2, len(numbers))
+    for place, number in enumerate(numbers, 1):
+        axes = figure.add_subplot(math.ceil(len(numbers) / side), side, place)
+        columns = (solutions[number] - solutions.min()).tolist()
+        picture.draw(axes, Board(len(columns), enumerate(columns)), 0.85 * figure.get_figheight() / side)
+        axes.set_title(f"solution {number + 1:,}", loc="center", size=9, weight="normal", color=GREY, pad=0)

@@ -2,19 +2,15 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from matplotlib.figure import Figure
 
+from nqueens_batch.report.samples import Sample
 from nqueens_batch.support.sizes import format_sizes
 from nqueens_batch.support.table import Table, table_of
 from nqueens_batch.support.wording import duration
 
-LONG_TABLE = 24  # rows, beyond which the page folds a table away
-ALARMS = frozenset({"mismatch", "failed", "edited", "unreadable", "timeout"})
-
-_NAMES = {"contender", "baseline", "against", "mode", "method"}
-_WORDS = {*_NAMES, "check", "double check", "status", "verdict", "based on"}
+_WORDS = {"solver", "method", "baseline", "against", "check", "double check", "status", "verdict"}
 
 
 @dataclass(frozen=True)
@@ -33,37 +29,26 @@ class Section:
     name: str
     title: str
     lead: str = ""
-    tables: list[Table] = field(default_factory=list)
+    table: Table | None = None
     plots: list[Plot] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    """Notes that the command gives on standard error."""
     facts: list[dict[str, str]] = field(default_factory=list)
-    on_terminal: bool = False
-
-
-@dataclass(frozen=True)
-class Report:
-    folder: Path
-    title: str
-    answer: str
-    """Who was fastest, and who went wrong."""
-    headline: str
-    """Whether our counts are right."""
-    failed: bool
-    overview: Table
-    """Counts and times together, for the terminal."""
-    warnings: list[str]
-    sections: list[Section]
-    comparison: bytes
-    """The content of comparison.csv."""
+    on_terminal: bool = True
 
 
 def table(rows: Iterable[Mapping[str, object]]) -> Table:
     return table_of(rows, _WORDS)
 
 
-def remarks(sizes: Mapping[str, list[int]]) -> list[str]:
+def series_cells(sample: Sample) -> dict[str, object]:
+    return {"n": sample["n"], sample["heading"]: sample["name"], "workers": sample["workers"]}
+
+
+def remarks(sizes: Mapping[str, Iterable[int]]) -> list[str]:
     """Each text that is about some sizes, with those before it."""
-    return [f"n = {format_sizes(its)}: {text}" for text, its in sizes.items() if its]
+    return [f"n = {listed}: {text}" for text, its in sizes.items() if (listed := format_sizes(its))]
 
 
 def time_cell(seconds: float | None) -> str | None:
@@ -72,3 +57,7 @@ def time_cell(seconds: float | None) -> str | None:
 
 def percent(share: float | None) -> str | None:
     return None if share is None else f"{share:.1%}" if share < 0.0995 else f"{share:.0%}"
+
+
+def factor(ratio: float) -> str:
+    return f"{ratio:,.0f}" if ratio >= 100 else f"{ratio:.2f}" if ratio >= 0.1 else f"{ratio:.2g}"

@@ -13,7 +13,7 @@ from nqueens_batch.report.content import Plot
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
 BLUE, AMBER = "#0072b2", "#e69f00"
 COLOURS = (BLUE, "#009e73", "#d55e00", "#cc79a7", AMBER, "#56b4e9", "#000000")
-GREY, PALE = "#5b6470", "#eef0f3"
+GREY = "#5b6470"
 
 _WIDE, _NARROW = 8.4, 4.1  # inches
 _LEGEND_ROW, _LEGEND_KEY, _LEGEND_LETTER = 0.21, 0.55, 0.068

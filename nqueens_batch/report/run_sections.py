@@ -1,111 +1,163 @@
 """The sections about what a run found, and where it ran."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
+from itertools import groupby
+from pathlib import Path
 
+import numpy as np
+import pandas as pd
+
+from nqueens_batch import known
 from nqueens_batch.report import board_plots
-from nqueens_batch.report.content import Plot, Section, remarks, table, time_cell
+from nqueens_batch.report.content import Plot, Section, factor, remarks, table, time_cell
 from nqueens_batch.report.drawing import AMBER, BLUE
-from nqueens_batch.report.positions import find_positions
-from nqueens_batch.report.series import grouped
 from nqueens_batch.run.reader import Run
-from nqueens_batch.run.record import Invocation
-from nqueens_batch.run.tables import Cells, rows_of
+from nqueens_batch.run.record import Invocation, solutions_name
 from nqueens_batch.run.unfinished import Begun
+from nqueens_batch.support.progress import LOG
 from nqueens_batch.support.sizes import format_sizes
-from nqueens_batch.support.table import digits, printable
+from nqueens_batch.support.table import digits, printable, records
 
-_MEANINGS = {
-    "ok": "ok: equal to the published count (OEIS A000170, or above n = 27 that of pnqueens).",
-    "mismatch": "mismatch: differs from the published count.",
-    "unknown": "unknown: there is no confirmed count to check against.",
-    "partial": "partial: a shard holds only a share of the count.",
-    "edited": "edited: differs from the count in run.json.",
-}
+_QUICK_TO_READ = 400_000  # solutions
 
 
-def counts(summary: list[Cells]) -> Iterator[Section]:
+def checked(run: Run) -> pd.DataFrame:
+    """The summary, with `failed`. A folder that has only tables may claim any `check`, so that is worked out anew."""
+    summary = run.summary.reindex(columns=run.summary.columns.union(["fundamental", "double_check"], sort=False))
+    summary["check"] = [
+        row["check"]
+        if row["check"] in ("mismatch", "partial")
+        else known.judge(row["n"], [] if row["solutions"] is None else [row["solutions"]], row["fundamental"]).check
+        for row in records(summary)
+    ]
+    return summary.assign(failed=(summary["check"] == "mismatch") | summary["double_check"].isin(["failed"]))
+
+
+def headline(summary: pd.DataFrame, is_alone: bool) -> str:
+    if summary.empty:
+        return "No size is finished yet."
+    if failed := format_sizes(summary.loc[summary["failed"], "n"]):
+        return f"A check failed for n = {failed}."
+    if unchecked := format_sizes(summary.loc[summary["check"] != "ok", "n"]):
+        return f"No published count could check n = {unchecked}."
+    whose = "" if is_alone else " by nqueens-batch"
+    return f"Every count{whose} equals the published one (n = {format_sizes(summary['n'])})."
+
+
+def counts(summary: pd.DataFrame, timings: pd.DataFrame) -> Iterator[Section]:
+    resumed = {row["n"]: row["seconds"] for row in records(timings[timings["resumed"]])}
     rows = [
         {
             "n": row["n"],
             "solutions": digits(row["solutions"]),
             "check": row["check"],
-            "fundamental": digits(row.get("fundamental")),
-            "double check": row.get("double_check"),
-            "mode": row["mode"],
-            "resumed time": row["resumed_time"],
+            "fundamental": digits(row["fundamental"]),
+            "double check": row["double_check"],
+            "resumed time": time_cell(resumed.get(row["n"])),
         }
-        for row in summary
+        for row in records(summary)
     ]
+    cautions = {
+        "a check failed; count it again with `run --fresh`": summary.loc[summary["failed"], "n"],
+        "this is a shard, whose times cover only its share; join the shards with `merge`": (
+            summary.loc[summary["check"] == "partial", "n"]
+        ),
+        "a resumed or merged time is left out of the statistics; for an unbroken one, raise --repeat": resumed,
+    }
+    disagreements = (known.disagreement(row["n"], row["solutions"]) for row in records(summary) if row["solutions"])
+    warnings = [*filter(None, disagreements), *remarks(cautions)]
     if rows:
-        lead = " ".join(text for check, text in _MEANINGS.items() if any(row["check"] == check for row in rows))
-        yield Section("counts", "Counts", lead, [table(rows)])
+        lead = "Checked against the published counts: OEIS A000170, and above n = 27 those of pnqueens."
+        yield Section("counts", "Counts", lead, table(rows), warnings=warnings)
 
 
 def unfinished(begun: list[Begun]) -> Iterator[Section]:
     rows = [
         {
-            "n": n,
-            "method": method,
-            "shard": None if shard.of == 1 else shard,
-            "done": f"{done:.1%}",
-            "time so far": time_cell(seconds),
-            "time left": time_cell(done and seconds / done - seconds),
+            "n": one.n,
+            "method": one.method,
+            "shard": None if one.shard.of == 1 else one.shard,
+            "done": f"{one.done:.1%}",
+            "time so far": time_cell(one.seconds),
+            "time left": time_cell(one.done and one.seconds / one.done - one.seconds),
         }
-        for n, method, shard, done, seconds in begun
+        for one in begun
     ]
-    by_count = grouped(begun, lambda one: (one.n, one.method, one.shard.of))
-    notes = [_state(*count, shards) for count, shards in by_count.items()]
+    in_order = sorted(begun, key=lambda one: (one.n, one.method, one.shard.of))
+    by_count = groupby(in_order, lambda one: (one.n, one.method, one.shard.of))
+    notes = [_state(*count, list(shards)) for count, shards in by_count]
     if rows:
         lead = "From the journals. The share that is done and the time left are estimates."
-        yield Section("unfinished", "Unfinished counts", lead, [table(rows)], notes=notes, on_terminal=True)
+        yield Section("unfinished", "Unfinished counts", lead, table(rows), notes=notes)
 
 
-def columns(run: Run, summary: list[Cells]) -> Iterator[Section]:
-    rows = rows_of(run.columns)
-    n = max((row["n"] for row in rows if row["solutions"]), default=None)
-    if n is None:
+def columns(run: Run) -> Iterator[Section]:
+    """Those of the largest n that was timed by column, or failing that of the largest."""
+    timed = run.columns[run.columns["seconds"] > 0]
+    split = run.columns[run.columns["n"] == (run.columns if timed.empty else timed)["n"].max()]
+    rows = records(split)
+    if not any(row["solutions"] for row in rows):
         return
-    rows = [row for row in rows if row["n"] == n]
-    found = {row["first_column"]: row["solutions"] or 0 for row in rows}
-    seconds = {row["first_column"]: row["seconds"] or 0.0 for row in rows}
+    n, found = rows[0]["n"], {row["first_column"]: row["solutions"] or 0 for row in rows}
+    lead = f"The work on n = {n}, split by the column of the first row's queen."
     draw = partial(board_plots.by_column, f"Solutions by column, n = {n}", found, BLUE, "")
     plots = [Plot("column-solutions", "Solutions for each place of the first row's queen.", draw)]
-    if len(set(seconds.values())) == 1:  # method colours counts all columns together, and gives each a share
-        seconds = dict.fromkeys(seconds, 0.0)
-    if any(seconds.values()):
+    if (searched := split.loc[split["seconds"] > 0, "seconds"]).any():
+        imbalance = factor(searched.max() / searched.mean())
+        lead += f" The imbalance is {imbalance}: the slowest column's time over the mean of those searched."
+        seconds = {row["first_column"]: row["seconds"] or 0.0 for row in rows}
         draw = partial(board_plots.by_column, f"Time by column, n = {n}", seconds, AMBER, "s")
-        caption = "The workers' time, added up. A column that is mirrored, not searched, takes next to none."
-        plots.append(Plot("column-time", caption, draw))
+        plots.insert(0, Plot("column-time", "The workers' time, added up. Mirror images are not searched.", draw))
     cells = [
-        {"column": column, "solutions": digits(count), "time": time_cell(seconds[column])}
-        for column, count in found.items()
+        {"column": row["first_column"], "solutions": digits(row["solutions"]), "time": time_cell(row["seconds"])}
+        for row in rows
     ]
-    unequal = [n for row in summary if row["n"] == n and row["solutions"] not in (None, sum(found.values()))]
-    notes = remarks({"columns.csv does not add up to the count; give the `run` command again": unequal})
-    lead = f"The count of n = {n}, split by the column of the first row's queen."
-    yield Section("columns", "First-row columns", lead, [table(cells)], plots, notes)
+    yield Section("columns", "First-row columns", lead, table(cells), plots, on_terminal=False)
 
 
-def positions(run: Run) -> Iterator[Section]:
-    if found := find_positions(run):
+def positions(folder: Path, summary: pd.DataFrame) -> Iterator[Section]:
+    """Where queens stand in the largest listing that is quick to read."""
+    for row in reversed(records(summary)):
+        n, path = row["n"], folder / solutions_name(row["n"])
+        if not (0 < (row["solutions"] or 0) <= _QUICK_TO_READ and path.is_file()):
+            continue
+        try:
+            solutions = pd.read_csv(path, dtype=np.int64).to_numpy()
+            if solutions.shape != (row["solutions"], n) or (np.sort(solutions) != np.arange(n) + solutions.min()).any():
+                raise ValueError
+        except (OSError, OverflowError, ValueError):
+            LOG.warning("%s", printable(f"{path} is left out of the report: it is not as `run` wrote it"))
+            continue
         heat = "The share of the solutions that have a queen on each square."
         plots = [
-            Plot("heat-map", heat, partial(board_plots.heat_map, found), height=3.6),
-            Plot("boards", "Solutions, numbered in order.", partial(board_plots.boards, found), height=3.6),
+            Plot("heat-map", heat, partial(board_plots.heat_map, solutions), height=3.6),
+            Plot("boards", "Solutions, numbered in order.", partial(board_plots.boards, solutions), height=3.6),
         ]
-        yield Section("positions", "Queens", f"From the full list for n = {found.n}.", plots=plots)
+        yield Section("positions", "Queens", f"From the full list for n = {n}.", plots=plots, on_terminal=False)
+        return
 
 
 def provenance(run: Run) -> Iterator[Section]:
     if run.manifest and (invocations := run.manifest.invocations):
         lead = "Several commands added to this folder, in this order." if len(invocations) > 1 else ""
-        yield Section("machine", "Machine and command", lead, facts=[_facts(one) for one in invocations])
+        yield Section("machine", "Machine and command", lead, facts=list(map(_facts, invocations)), on_terminal=False)
 
 
-def setting(invocation: Invocation) -> dict[str, object]:
-    """What a time depends on, besides the series and the versions."""
-    return {**invocation.machine, "vector back end": invocation.backend}
+def circumstances(run: Run) -> dict[str, str]:
+    """What a run's times depend on, besides the series."""
+    found = defaultdict(set)
+    for invocation in run.manifest.invocations if run.manifest else []:
+        facts = {f"machine's {name}": value for name, value in invocation.machine.items()}
+        facts |= {f"{name} version": number for name, number in invocation.versions.items()}
+        facts |= {
+            "vector back end": invocation.backend,
+            "share of the work": (run.manifest and run.manifest.shard) or "all",
+        }
+        for name, value in facts.items():
+            found[printable(name)].add(printable(value))
+    return {name: " and ".join(sorted(values)) for name, values in found.items()}
 
 
 def _state(n: int, method: str, of: int, shards: list[Begun]) -> str:
@@ -125,7 +177,8 @@ def _facts(invocation: Invocation) -> dict[str, str]:
     facts = {
         "command": invocation.command,
         "started": invocation.started,
-        **setting(invocation),
+        **invocation.machine,
+        "vector back end": invocation.backend,
         "warm-up": warm_up and f"{warm_up}, with any compilation; not part of any time above",
         "versions": ", ".join(f"{name} {number}" for name, number in invocation.versions.items()),
     }

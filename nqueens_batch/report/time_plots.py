@@ -1,20 +1,21 @@
-"""Plots of times. A contender has one colour and marker in all of them, and a worker count one kind of line."""
+"""Plots of times. A curve has one colour and marker in all of them, and a worker count one kind of line."""
 
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, MaxNLocator, PercentFormatter
 
-from nqueens_batch.report import trends
 from nqueens_batch.report.comparison import Comparison
-from nqueens_batch.report.drawing import AMBER, BLUE, COLOURS, GREY, PALE
-from nqueens_batch.report.series import Sample, grouped, series_in
+from nqueens_batch.report.drawing import AMBER, BLUE, COLOURS, GREY
+from nqueens_batch.support.table import printable, records
 from nqueens_batch.support.wording import duration, plural
 
 _MARKERS = "oDs^vPX*<>h"
@@ -25,95 +26,96 @@ _LONGEST_NAME = 22
 Look = dict[str, Any]
 
 
-def time(samples: list[Sample], ahead: list[trends.Trend], figure: Figure) -> None:
-    axes, looks = _legend(figure, samples, "Time to solve an n \u00d7 n board")
-    for series in series_in(looks):
-        sizes, look = [sample.n for sample in series], looks[series[0]]
-        axes.plot(sizes, [sample.median for sample in series], **look)
-        lows, highs = ([end(sample.times) for sample in series] for end in (min, max))
-        axes.vlines(sizes, lows, highs, color=look["color"], linewidth=1)
-    for trend in (trend for trend in ahead if trend.end in looks):
-        look = {**looks[trend.end], "linestyle": ":", "markerfacecolor": "white"}
-        points = {trend.end.n: trend.end.median, **trend.estimates}
-        axes.plot(list(points), list(points.values()), markevery=slice(1, None), **look)
-    last = max([samples[-1].n, *(n for trend in ahead for n in trend.estimates)])
-    if ahead:
-        axes.axvspan(ahead[0].end.n + 0.5, last + 0.6, color=PALE, zorder=0, label="estimated")
-    _size_axis(axes, samples[0].n, last)
+def time(samples: pd.DataFrame, figure: Figure) -> None:
+    axes = figure.add_subplot(title="Time to solve an n \u00d7 n board")
+    for line, look in _lines(axes, samples):
+        axes.plot(line["n"], line["median"], **look)
+        axes.vlines(line["n"], line["minimum"], line["times"].map(max), color=look["color"], linewidth=1)
+    for left, right in pairwise(records(samples[samples["place"] == 0].drop_duplicates("n"))):
+        if left["method"] != right["method"]:
+            axes.axvline(border := (left["n"] + right["n"]) / 2, color=GREY, linestyle=":", linewidth=1)
+            label: Look = {"transform": axes.get_xaxis_transform(), "color": GREY, "rotation": 90, "va": "bottom"}
+            axes.text(border - 0.06, 0.02, printable(left["method"]), ha="right", **label)
+            axes.text(border + 0.1, 0.02, printable(right["method"]), ha="left", **label)
     _time_axis(axes)
 
 
 def both(pairs: list[Comparison], figure: Figure) -> None:
-    axes, looks = _legend(figure, [pair.this for pair in pairs], "Times of both runs")
-    others = {pair.this: pair.other for pair in pairs}
-    for series in series_in(looks):
-        sizes, look = [sample.n for sample in series], looks[series[0]]
-        axes.plot(sizes, [others[sample].median for sample in series], **look, markerfacecolor="white", linewidth=0.6)
-        axes.plot(sizes, [sample.median for sample in series], **look)
-    _size_axis(axes, pairs[0].this.n, pairs[-1].this.n)
+    axes = figure.add_subplot(title="Times of both runs")
+    for line, look in _lines(axes, pd.DataFrame({**pair.this, "other": pair.other["median"]} for pair in pairs)):
+        axes.plot(line["n"], line["other"], **look, markerfacecolor="white", linewidth=0.6)
+        axes.plot(line["n"], line["median"], **look)
     _time_axis(axes)
 
 
 def ratios(pairs: list[Comparison], meaning: str, figure: Figure) -> None:
-    axes, looks = _legend(figure, [pair.this for pair in pairs], "Ratio of the times")
-    by_sample, all_series = {pair.this: pair for pair in pairs}, series_in(looks)
-    for index, series in enumerate(all_series):
-        look, shift = looks[series[0]], 0.4 * (index + 0.5) / len(all_series) - 0.2
-        places, shown = [sample.n + shift for sample in series], [by_sample[sample] for sample in series]
-        axes.plot(places, [pair.ratio for pair in shown], **look)
-        lows, highs = zip(*(pair.interval or (pair.ratio, pair.ratio) for pair in shown), strict=True)
-        axes.vlines(places, lows, highs, color=look["color"], linewidth=1)
+    axes = figure.add_subplot(title="Ratio of the times", ylabel=meaning, yscale="log")
+    rows = ({**pair.this, "ratio": pair.ratio, "range": pair.interval or (pair.ratio, pair.ratio)} for pair in pairs)
+    lines = list(_lines(axes, pd.DataFrame(rows)))
+    for index, (line, look) in enumerate(lines):
+        places = line["n"] + 0.4 * (index + 0.5) / len(lines) - 0.2  # side by side, so that no bar hides another
+        axes.plot(places, line["ratio"], **look)
+        axes.vlines(places, *np.transpose(line["range"].tolist()), color=look["color"], linewidth=1)
     axes.axhline(1, color=GREY, linewidth=1)
-    _size_axis(axes, pairs[0].this.n, pairs[-1].this.n)
-    values = [1, *(by_sample[sample].ratio for sample in looks)]
-    axes.set(ylabel=meaning, yscale="log", ylim=(min(values) / 2.1, max(values) * 2.1))
+    values = [1, *(pair.ratio for pair in pairs)]
+    axes.set_ylim(min(values) / 2.1, max(values) * 2.1)
     steps = (1, 2, 5) if max(values) < 100 * min(values) else (1,)
     axes.yaxis.set(major_locator=LogLocator(subs=steps, numticks=12), major_formatter="{x:,g}")
     axes.minorticks_off()
 
 
-def speed_up(groups: list[list[Sample]], figure: Figure) -> None:
-    axes = _against_workers(figure, groups, trends.speed_up)
-    fewest, most = groups[0][0].workers, groups[0][-1].workers
-    ideal = np.geomspace(fewest, most, 30)
-    axes.plot(ideal, ideal / fewest, color=GREY, linestyle=":", label="ideal")
+def speed_up(samples: pd.DataFrame, figure: Figure) -> None:
+    axes = _against_workers(figure, samples, "speed_up")
+    ideal = np.geomspace(samples["workers"].min(), samples["workers"].max(), 30)
+    axes.plot(ideal, ideal / ideal[0], color=GREY, linestyle=":", label="ideal")
     axes.set(title="Speed-up", ylim=(0, None))
 
 
-def efficiency(groups: list[list[Sample]], figure: Figure) -> None:
-    axes = _against_workers(figure, groups, trends.efficiency)
+def efficiency(samples: pd.DataFrame, figure: Figure) -> None:
+    axes = _against_workers(figure, samples, "efficiency")
     axes.axhline(1, color=GREY, linestyle=":", label="ideal")
     axes.set(title="Efficiency", ylim=(0, max(1.1, axes.get_ylim()[1])))
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
 
 
 def split(shares: dict[int, float], figure: Figure) -> None:
-    axes = figure.subplots()
+    axes = figure.add_subplot(title="Search and writing", ylabel="share of the time", ylim=(0, 1))
     sizes, writing = list(shares), np.array(list(shares.values()))
     axes.bar(sizes, 1 - writing, color=BLUE, label="search")
     axes.bar(sizes, writing, bottom=1 - writing, color=AMBER, label="writing")
     _size_axis(axes, sizes[0], sizes[-1])
-    axes.set(title="Search and writing", ylabel="share of the time", ylim=(0, 1))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
 
 
-def _legend(figure: Figure, samples: list[Sample], title: str) -> tuple[Axes, dict[Sample, Look]]:
-    """Axes with a legend's entries, and the look of each sample to draw. In a crowd, only the most workers are."""
-    by_contender = grouped(samples, lambda sample: sample.contender)
-    if len(by_contender) > 1 and len(series_in(samples)) > _MOST_LINES:
-        most = {contender: max(one.workers for one in its) for contender, its in by_contender.items()}
-        samples = [sample for sample in samples if sample.workers == most[sample.contender]]
-    axes, worker_counts = figure.subplots(), sorted({sample.workers for sample in samples}, reverse=True)
-    axes.set_title(title)
-    for first, *_ in by_contender.values():
-        axes.plot([], [], label=_name(first), **_look(first))
+def _lines(axes: Axes, samples: pd.DataFrame) -> Iterator[tuple[pd.DataFrame, Look]]:
+    """Each line's samples and look, after the legend's entries. In a crowd, only the most workers get a line."""
+    _size_axis(axes, samples["n"].min(), samples["n"].max())
+    if samples.groupby(["place", "workers"]).ngroups > _MOST_LINES:
+        samples = samples[samples["workers"] == samples.groupby("place")["workers"].transform("max")]
+    worker_counts = sorted(set(samples["workers"]), reverse=True)
+    for sample in records(samples.drop_duplicates("place").sort_values("place")):
+        axes.plot([], [], label=_shortened(sample["curve"]), **_look(sample["place"]))
     for rank, workers in enumerate(worker_counts):
         axes.plot([], [], label=plural(workers, "worker"), **_faded(GREY, rank, len(worker_counts)))
-    return axes, {one: _look(one, worker_counts.index(one.workers), len(worker_counts)) for one in samples}
+    for _, line in samples.groupby(["place", "workers"]):
+        yield line, _look(line["place"].iloc[0], worker_counts.index(line["workers"].iloc[0]), len(worker_counts))
 
 
-def _look(sample: Sample, rank: int = 0, ranks: int = 1) -> Look:
-    place = sample.contender.place
+def _against_workers(figure: Figure, samples: pd.DataFrame, column: str) -> Axes:
+    axes, ticks = figure.subplots(), sorted(set(samples["workers"]))
+    for _, curve in samples.groupby("place"):
+        sizes = sorted(set(curve["n"]), reverse=True)
+        for rank, n in enumerate(sizes):
+            line, first = curve[curve["n"] == n], curve.iloc[0]
+            label = f"{_shortened(first['curve'])}, n = {n}"
+            axes.plot(line["workers"], line[column], label=label, **_look(first["place"], rank, len(sizes)))
+    axes.set(xlabel="workers", xscale="log" if ticks[-1] > 8 * ticks[0] else "linear")
+    axes.set_xticks(ticks, [str(tick) for tick in ticks])
+    axes.minorticks_off()
+    return axes
+
+
+def _look(place: int, rank: int = 0, ranks: int = 1) -> Look:
     return {"marker": _MARKERS[place % len(_MARKERS)], **_faded(COLOURS[place % len(COLOURS)], rank, ranks)}
 
 
@@ -123,9 +125,8 @@ def _faded(colour: str, rank: int, ranks: int) -> Look:
     return {"color": shade, "linestyle": _DASHES[rank % len(_DASHES)]}
 
 
-def _name(sample: Sample) -> str:
-    """The space keeps matplotlib from hiding a name that begins with an underscore."""
-    name = re.sub("^_", " _", sample.contender.name)
+def _shortened(name: str) -> str:
+    name = re.sub("^_", " _", name)  # matplotlib hides a label that begins with an underscore
     return name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 7]}\u2026{name[-6:]}"
 
 
@@ -142,16 +143,3 @@ def _size_axis(axes: Axes, first: int, last: int) -> None:
     axes.set(xlabel="n", xlim=(first - 0.6, last + 0.6))
     axes.xaxis.set_major_locator(MaxNLocator(26 if is_wide else 13, integer=True, min_n_ticks=1))
     axes.grid(visible=False, axis="x")
-
-
-def _against_workers(figure: Figure, groups: list[list[Sample]], value: Callable[[Sample, Sample], float]) -> Axes:
-    axes, ticks = figure.subplots(), sorted({sample.workers for group in groups for sample in group})
-    for its_groups in grouped(groups, lambda group: group[0].contender).values():
-        for rank, group in enumerate(its_groups):
-            base, values = group[0], [value(group[0], sample) for sample in group]
-            look = _look(base, rank, len(its_groups))
-            axes.plot([sample.workers for sample in group], values, label=f"{_name(base)}, n = {base.n}", **look)
-    axes.set(xlabel="workers", xscale="log" if ticks[-1] > 8 * ticks[0] else "linear")
-    axes.set_xticks(ticks, [str(tick) for tick in ticks])
-    axes.minorticks_off()
-    return axes

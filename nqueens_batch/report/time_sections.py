@@ -3,139 +3,119 @@
 from collections.abc import Iterator
 from functools import partial
 
+import pandas as pd
+
 from nqueens_batch.report import time_plots
-from nqueens_batch.report.content import Plot, Section, percent, remarks, table, time_cell
-from nqueens_batch.report.series import Sample, grouped
-from nqueens_batch.report.trends import Trend, efficiency, looking_ahead, scalings, speed_up, trends_of
-from nqueens_batch.run.tables import PANDAS_UP_TO, Cells
-from nqueens_batch.support.sizes import format_sizes
-from nqueens_batch.support.table import Table, digits
-from nqueens_batch.support.wording import duration
+from nqueens_batch.report.content import Plot, Section, factor, percent, remarks, series_cells, table, time_cell
+from nqueens_batch.report.samples import SHORT_SECONDS, WORK, Sample
+from nqueens_batch.support.table import records
+from nqueens_batch.support.wording import duration, plural
 
+_NOISY_SPREAD = 0.1
+_BUSY = 0.75  # of the CPU time that the wall time allows
+_SHOWS_CPU_TIME = 0.1  # seconds; Windows counts CPU time in ticks of 15.6 ms
+_FILLS_WORKERS = 0.5  # seconds
 _SCALING_LINES = 4
-_MODES = {"listed": "writes out every solution", "by-column": "counts for each first-row column"}
-_METHODS = {"rows": "placing queens row by row", "colours": "taking light and dark squares apart"}
+_METHODS = {"rows": "places queens row by row", "colours": "takes light and dark squares apart"}
 
 
-def overview(summary: list[Cells], samples: list[Sample]) -> Table:
-    """Our counts and times in one table, for the terminal."""
-    by_size, ours = {row["n"]: row for row in summary}, [sample for sample in samples if sample.contender.is_ours]
-    rows: list[Cells] = []
-    for n in sorted({*by_size, *(sample.n for sample in ours)}):
-        first, *others = [_statistics(sample) for sample in ours if sample.n == n] or [{}]
-        row = by_size.get(n, {})
-        count = {"solutions": digits(row.get("solutions")), "check": row.get("check")}
-        rows += [{"n": n, **count, **first, "resumed time": row.get("resumed_time")}, *others]
-    return table(rows)
+def pace(samples: pd.DataFrame) -> str:
+    """The time of the largest size; with several worker counts, of the largest that has a speed-up."""
+    ours = samples[samples["is_ours"]].sort_values(["n", "place", "workers"], ascending=[True, False, True])
+    candidates = records(ours.dropna(subset="speed_up")) or records(ours)
+    if not candidates:
+        return ""
+    last = candidates[-1]
+    work = WORK.get(last["mode"], "solving").capitalize()
+    sentence = f"{work} n = {last['n']} takes {duration(last['median'])} on {plural(last['workers'], 'worker')}"
+    if last["speed_up"]:
+        fewest = next(one for one in candidates if (one["n"], one["name"]) == (last["n"], last["name"]))
+        sentence += f", a speed-up of {factor(last['speed_up'])} over {plural(fewest['workers'], 'worker')}"
+    return f"{sentence}."
 
 
-def times(samples: list[Sample]) -> Iterator[Section]:
-    if not samples:
+def times(samples: pd.DataFrame) -> Iterator[Section]:
+    if samples.empty:
         return
-    lead = f"Wall time; ours is without start-up, compilation and warm-up. {' '.join(_meanings(samples))}"
+    lead = ["Wall time, without start-up and compilation."]
+    if samples["whole_process"].any():
+        lead = ["Wall time. In a race with outside programs, it is that of the whole process, with its start-up."]
+    lead += [f"The method {name} {does}." for name, does in _METHODS.items() if name in set(samples["method"])]
     caption = "Each point is one measurement."
-    if any(sample.spread is not None for sample in samples):
-        lead += " The spread is the standard deviation of the runs, as a share of their median."
+    if samples["runs"].max() > 1:
+        lead.append("The spread is the standard deviation, as a share of the median.")
         caption = "Each point is a median; its bar runs from the shortest time to the longest."
-    trends = trends_of(samples)
-    ahead = looking_ahead(trends, samples) if all(sample.contender.is_ours for sample in samples) else []
-    caption += " Hollow points are estimates." if ahead else ""
-    plot = Plot("time", caption, partial(time_plots.time, samples, ahead), bool(trends), 4.2 if trends else 3.1)
-    yield Section("time", "Time", lead, [table(map(_statistics, samples))], [plot])
+    before = samples.assign(n=samples["n"] + 1, before=samples["median"].mask(samples["is_short"]))
+    keys = ["n", "name", "workers"]
+    samples = samples.merge(before[[*keys, "before"]], on=keys, how="left")
+    if samples["before"].notna().any():
+        lead.append("Growth is the median over that of n \u2212 1.")
+    plot = Plot("time", caption, partial(time_plots.time, samples), wide=True, height=4)
+    rows = records(samples.sort_values("mode", key=lambda modes: modes == "listed", kind="stable"))
+    yield Section("time", "Time", " ".join(lead), table(map(_time_cells, rows)), [plot], warnings=_cautions(samples))
 
 
-def growth(samples: list[Sample]) -> Iterator[Section]:
-    if not (trends := trends_of(samples)):
+def scaling(samples: pd.DataFrame) -> Iterator[Section]:
+    """Short jobs are left out, but for each curve's largest."""
+    scaled = samples.dropna(subset="speed_up")
+    if scaled.empty:
         return
-    ahead = looking_ahead(trends, samples)
-    lead = "How many times longer a step of n takes at the largest sizes, over odd and even steps alike."
-    rows = [
-        {**trend.end.cells, "n": f"{trend.start.n} to {trend.end.n}", "growth factor": _growth_factor(trend)}
-        for trend in trends
-    ]
-    estimates = [
-        {**trend.end.cells, "n": n, "estimate": _roughly(seconds), "based on": trend.basis}
-        for trend in ahead
-        for n, seconds in trend.estimates.items()
-    ]
-    if estimates:
-        lead += " The estimates are not measured, and may be off either way, most of all the far ones."
-    by_pandas = [trend for trend in ahead if trend.end.contender.mode == "listed" and trend.end.n <= PANDAS_UP_TO]
-    too_high = f"the estimates for listing are too high, as a much faster writer takes over above n = {PANDAS_UP_TO}"
-    notes = remarks({too_high: [n for trend in by_pandas for n in trend.estimates if n > PANDAS_UP_TO]})
-    title, tables = "Growth and estimates" if estimates else "Growth", [table(one) for one in (rows, estimates) if one]
-    yield Section("growth", title, lead, tables, [], notes, on_terminal=True)
-
-
-def scaling(samples: list[Sample]) -> Iterator[Section]:
-    if not (groups := scalings(samples)):
-        return
-    largest = list({group[0].contender: group for group in groups}.values())
-    others = [group for group in groups if group not in largest and not group[0].is_short]
-    shown = [*largest, *reversed(others)][: max(_SCALING_LINES, len(largest))]
-    shown.sort(key=lambda group: (group[0].contender, -group[0].n))
-    listed = [group for group in groups if group in largest or (group in others and len(largest) < _SCALING_LINES)]
+    sizes_above = scaled.groupby("curve")["n"].rank(method="dense", ascending=False) - 1
+    is_long = ~scaled.groupby(["n", "name"])["is_short"].transform("all")
+    scaled = scaled[is_long | (sizes_above == 0)]
+    drawn = scaled[sizes_above[scaled.index] < max(1, _SCALING_LINES // scaled["curve"].nunique())]
     rows = [
         {
-            **sample.cells,
-            "workers": f"{base.workers} to {sample.workers}",
-            "speed-up": f"{speed_up(base, sample):.2f}",
-            "efficiency": percent(efficiency(base, sample)),
+            **series_cells(sample),
+            "median": duration(sample["median"]),
+            "speed-up": factor(sample["speed_up"]),
+            "efficiency": percent(sample["efficiency"]),
         }
-        for base, *more in listed
-        for sample in more
+        for sample in records(scaled[scaled.duplicated(["n", "name"])].sort_values("place", kind="stable"))
     ]
     plots = [
-        Plot("speed-up", "Each contender's largest boards, by their medians.", partial(time_plots.speed_up, shown)),
-        Plot("efficiency", "Speed-up as a share of the ideal.", partial(time_plots.efficiency, shown)),
+        Plot("speed-up", "The largest boards, by their medians.", partial(time_plots.speed_up, drawn)),
+        Plot("efficiency", "Speed-up as a share of the ideal.", partial(time_plots.efficiency, drawn)),
     ]
-    lead = (
-        "Speed-up is the time on the fewest workers measured, divided by the time on more. "
-        "Very short jobs are left out where there are longer ones."
-    )
-    yield Section("scaling", "Speed-up", lead, [table(rows)], plots, on_terminal=True)
+    lead = "Speed-up is the time on the fewest workers measured, divided by the time on more. Short jobs are left out."
+    yield Section("scaling", "Speed-up", lead, table(rows), plots)
 
 
-def split(samples: list[Sample]) -> Iterator[Section]:
-    # Samples come in order of workers, so each n ends up with that of the most.
-    shares = {
-        sample.n: writing / (writing + searching)
-        for sample in samples
-        if (writing := sample.median_of("write_seconds")) and (searching := sample.median_of("search_seconds"))
-    }
-    if shares:
+def split(samples: pd.DataFrame) -> Iterator[Section]:
+    listed = records(samples[samples["write_seconds"] > 0])  # by workers, so each n ends up with its most
+    if shares := {sample["n"]: min(1, sample["write_seconds"] / sample["median"]) for sample in listed}:
         rows = [{"n": n, "search": percent(1 - share), "writing": percent(share)} for n, share in shares.items()]
-        caption = "Listed sizes, at the largest worker count."
-        lead = "Writing is turning solutions into CSV text and storing it."
-        plot = Plot("search-and-writing", caption, partial(time_plots.split, shares), len(shares) > 6, 2.6)
-        yield Section("split", "Search and writing", lead, [table(rows)], [plot])
+        lead = "A listing searches for the solutions, and writes them to a CSV file."
+        plot = Plot("search-and-writing", "On the most workers measured.", partial(time_plots.split, shares))
+        yield Section("split", "Search and writing", lead, table(rows), [plot], on_terminal=False)
 
 
-def _meanings(samples: list[Sample]) -> Iterator[str]:
-    """A run changes its mode and method as n grows, so its curves need not time the same work."""
-    ours = (sample for sample in samples if sample.contender.is_ours and sample.contender.method in _METHODS)
-    for (method, mode), group in grouped(ours, lambda one: (one.contender.method, one.contender.mode)).items():
-        name = method if mode == "counted" else f"{method} {mode}"
-        sizes = format_sizes(sample.n for sample in group)
-        yield f"\u201c{name}\u201d (n = {sizes}) {_MODES.get(mode, 'only counts')}, {_METHODS[method]}."
-
-
-def _statistics(sample: Sample) -> Cells:
+def _time_cells(sample: Sample) -> dict[str, object]:
     return {
-        **sample.cells,
-        "runs": len(sample.rows),
-        "median": duration(sample.median),
-        "CPU time": time_cell(sample.median_of("cpu_seconds")),
-        "minimum": duration(min(sample.times)),
-        "spread": percent(sample.spread),
+        **series_cells(sample),
+        "runs": sample["runs"],
+        "median": duration(sample["median"]),
+        "minimum": duration(sample["minimum"]) if sample["runs"] > 1 else None,
+        "spread": percent(sample["spread"]),
+        "CPU time": time_cell(sample["cpu_seconds"]),
+        "growth": sample["before"] and factor(sample["median"] / sample["before"]),
     }
 
 
-def _growth_factor(trend: Trend) -> str:
-    is_noisy = trend.start.is_noisy or trend.end.is_noisy
-    return f"{trend.growth:.2f}" + (" (unreliable)" if not trend.is_reliable else " (noisy)" if is_noisy else "")
-
-
-def _roughly(seconds: float) -> str:
-    number, unit = duration(seconds).replace(",", "").split()
-    return f"about {float(f'{float(number):.2g}'):,g} {unit}"
+def _cautions(samples: pd.DataFrame) -> list[str]:
+    median, cpu_seconds = samples["median"], samples["cpu_seconds"]
+    # Only a long count within the job's own process is known to keep all its workers busy.
+    uses_all = ~samples["whole_process"] & (samples["mode"] != "listed") & (median >= _FILLS_WORKERS)
+    has_waited = (cpu_seconds > 0) & (cpu_seconds < _BUSY * median * samples["workers"].where(uses_all, 1))
+    is_noisy = (samples["spread"] > _NOISY_SPREAD) & ~samples["is_short"]
+    source = samples.groupby(["build", "machine"], dropna=False).ngroup()
+    flags = {
+        f"too short to trust (under {duration(SHORT_SECONDS)}); judge speed by a larger n": samples["is_short"],
+        f"too noisy to trust (spread above {_NOISY_SPREAD:.0%}); stop other programs, or raise --repeat": is_noisy,
+        "the CPU time shows a busy machine, or waiting; stop other programs, and use no more workers than cores": (
+            has_waited & (median >= _SHOWS_CPU_TIME)
+        ),
+        "measured once, so the spread is unknown; run again with --repeat 5": samples["runs"] == 1,
+        "timed by another build or machine than the largest n": source != source.iloc[-1],
+    }
+    return remarks({text: samples.loc[flag, "n"] for text, flag in flags.items()})

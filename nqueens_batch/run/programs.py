@@ -19,7 +19,7 @@ from typing import IO, Any, Literal
 
 from nqueens_batch.errors import InputError, InputTypeError, file_errors
 from nqueens_batch.formats.counts import read_count
-from nqueens_batch.plans import methods
+from nqueens_batch.plans import METHODS
 from nqueens_batch.run.record import OURS
 from nqueens_batch.simd import backends
 from nqueens_batch.support.environment import users_environment
@@ -196,7 +196,7 @@ def _find(word: str) -> str | None:
 def _check_name(name: str) -> None:
     if not name or name != name.strip() or not name.isprintable():
         raise InputError(f"a solver needs a printable name with no space at either end, not {name!r}")
-    if re.fullmatch(rf"nqueens-batch|({'|'.join(methods())})(/\w+)?( listed| by-column)?", name, re.IGNORECASE):
+    if re.fullmatch(rf"nqueens-batch|({'|'.join(METHODS)})(/\w+)?( listed| by-column| without start-up)?", name, re.IGNORECASE):
         raise InputError(f"the solver name {name!r} would be taken for one of our own contenders; choose another")
 
 

@@ -97,8 +97,8 @@ def printable(value: object) -> str:
 
 
 def as_text_cell(text: str) -> str:
-    """For a CSV file: a spreadsheet must not take the text for a formula."""
-    return f"'{text}" if text.startswith(tuple("=+-@'")) else text
+    """For a CSV file: a spreadsheet must not take the text for a formula, even if it splits the line elsewhere."""
+    return re.sub(r"""(^|[;\t\r\n])([\s"]*+)(?=[-=+@])|^(?=')""", r"\1\2'", text)
 
 
 def digits(count: int | None) -> str | None:

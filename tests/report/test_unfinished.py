@@ -7,21 +7,21 @@ from support import ROOT
 
 from nqueens_batch import Board, run_batch
 from nqueens_batch.plan import Shard, Subtotal
-from nqueens_batch.plans import make_plan
-from nqueens_batch.report import build_report, write_report
+from nqueens_batch.plans import choose_plan
+from nqueens_batch.report import Report, write_report
 from nqueens_batch.run.journal import Journal
 
 FIXTURES = ROOT / "tests" / "fixtures"
 
 
 def section(folder):
-    return next((one for one in build_report(folder).sections if one.name == "unfinished"), None)
+    return next((one for one in Report(folder).sections if one.name == "unfinished"), None)
 
 
 def test_a_folder_of_shards_shows_each_and_the_whole(tmp_path):
     run_batch(10, tmp_path, shard="1/4", method="rows")
     (tmp_path / "shard-3-of-4").mkdir()
-    journal = Journal(make_plan(Board(10), "rows"), tmp_path / "shard-3-of-4/journal/n10-rows-1.log", Shard(3, 4))
+    journal = Journal(choose_plan(Board(10), "rows"), tmp_path / "shard-3-of-4/journal/n10-rows-1.log", Shard(3, 4))
     done = journal.parts[: len(journal.parts) // 2]
     journal.record(Subtotal(part, 0, 1, 1) for part in done)
     journal.seconds = 60
@@ -42,7 +42,7 @@ def test_a_folder_of_shards_shows_each_and_the_whole(tmp_path):
 
 
 def test_unfinished_counts_of_release_1_are_shown():
-    rows = section(FIXTURES / "interrupted").tables[0].rows
+    rows = section(FIXTURES / "interrupted").table.rows
     assert [row[:2] for row in rows if not row[2]] == [["12", "rows"], ["13", "colours"], ["14", "colours"]]
     assert all(0 < float(row[3].removesuffix("%")) < 100 for row in rows if not row[2])
 
