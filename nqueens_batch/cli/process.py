@@ -16,6 +16,7 @@ import click
 from nqueens_batch.cli.output import finish_output, outlast_the_reader
 from nqueens_batch.cli.terminal import say, show_remarks
 from nqueens_batch.errors import NQueensError, ResourceError
+from nqueens_batch.support.environment import remember_environment
 from nqueens_batch.support.machine import require_address_space
 from nqueens_batch.support.wording import first_line
 
@@ -47,6 +48,7 @@ class _Interrupt(KeyboardInterrupt):
 
 
 def run_and_exit(commands: Commands) -> NoReturn:
+    remember_environment()
     for number in (signal.SIGINT, signal.SIGTERM):
         if signal.getsignal(number) != signal.SIG_IGN:  # as a script's background jobs ignore Ctrl-C
             signal.signal(number, _interrupt)
