@@ -3,13 +3,12 @@
 import math
 import os
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 from nqueens_batch.errors import InputError, ResourceError
 from nqueens_batch.parallel.executor import Executor, Outcome
 from nqueens_batch.parallel.merging import as_finished, merge_in_order
-from nqueens_batch.parallel.schedulers import address_in, check_scheduler, is_scheduler_file, scheduler_name
+from nqueens_batch.parallel.schedulers import check_scheduler, scheduler_name
 from nqueens_batch.parallel.threads import LocalExecutor
 from nqueens_batch.support import machine
 from nqueens_batch.support.sizes import whole_number
@@ -51,8 +50,6 @@ def open_executor(workers: int | None = None, scheduler: Any = None) -> Executor
         raise ResourceError(
             f"a scheduler needs Dask ({error}); install the extra `cluster`, or: pip install distributed"
         ) from error
-    if is_scheduler_file(scheduler):
-        scheduler = address_in(Path(scheduler), patience)
     return ClusterExecutor(scheduler, patience)
 
 

@@ -4,15 +4,11 @@ import json
 import os
 import re
 import sys
-import time
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from nqueens_batch.errors import InputError, InputTypeError, file_errors
-from nqueens_batch.support.progress import LOG
-from nqueens_batch.support.waiting import TICK
-from nqueens_batch.support.wording import duration
 
 _ADDRESS = re.compile(r"(?:(?:tcp|tls)://)?(?:[\w.-]+|\[[\w:.%]+\]):(?P<port>[0-9]{1,5})")
 
@@ -29,7 +25,7 @@ def check_scheduler(scheduler: Any, workers: Any = None) -> None:
         )
     if isinstance(scheduler, str) and not (_is_address(scheduler) or is_scheduler_file(scheduler)):
         raise InputError(
-            f"scheduler {scheduler!r} is not an address; write tcp://HOST:PORT or tls://HOST:PORT, "
+            f"scheduler {scheduler!r} is not an address; write tls://HOST:PORT or tcp://HOST:PORT, "
             "or name a scheduler file"
         )
     if workers is not None:
@@ -49,16 +45,13 @@ def is_scheduler_file(scheduler: Any) -> bool:
     return isinstance(scheduler, os.PathLike)
 
 
-def address_in(path: Path, patience: float) -> str:
-    """The address in a scheduler file. A job script may start the scheduler that writes it only just before us."""
-    with file_errors("read the scheduler file", path):
-        for tick in range(round(patience / TICK)):
-            if path.exists() and path.stat().st_size:
-                break
-            if not tick:
-                LOG.info("waiting up to %s for the scheduler file %s", duration(patience), path)
-            time.sleep(TICK)
+def address_in(path: Path) -> str | None:
+    """The address in a scheduler file, or None while the scheduler has yet to write it."""
+    content = b""
+    with file_errors("read the scheduler file", path), suppress(FileNotFoundError):
         content = path.read_bytes()
+    if not content:
+        return None
     with suppress(ValueError, LookupError, TypeError):
         if _is_address(address := json.loads(content)["address"]):
             return str(address)

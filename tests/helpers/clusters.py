@@ -123,6 +123,17 @@ def task_number():
     return int.from_bytes(get_worker().get_current_task().encode())
 
 
+def pause_this_worker():
+    """Do as Dask does when a worker lacks memory, once the worker has been given its next task."""
+    from distributed import Status, get_worker
+
+    worker = get_worker()
+    wait_until(lambda: worker.state.ready)
+    worker.loop.add_callback(setattr, worker, "status", Status.paused)
+    wait_until(lambda: worker.status == Status.paused)
+    return 0
+
+
 def sign_in(folder, name=""):
     with (folder / f"{os.getpid()}{name}").open("a") as file:
         file.write("x")

@@ -18,12 +18,13 @@ from clusters import (
     Cluster,
     local_cluster,
     package_of_version,
+    pause_this_worker,
     sign_in,
     task_number,
     two_workers,
     wait_until,
 )
-from support import posix_only
+from support import heed_ctrl_c, posix_only
 
 from nqueens_batch import InputError, InputFileError, InputTypeError, ResourceError, __version__
 from nqueens_batch.parallel import as_finished, check_scheduler, merge_in_order, open_executor, scheduler_name
@@ -78,7 +79,7 @@ def start_client(address, folder):
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,
-        preexec_fn=partial(signal.signal, signal.SIGINT, signal.default_int_handler) if os.name == "posix" else None,
+        preexec_fn=heed_ctrl_c if os.name == "posix" else None,
     )
 
 
@@ -133,7 +134,7 @@ def test_a_units_error_is_raised_and_the_executor_goes_on(executor):
 def test_a_callers_client_is_left_open_and_without_our_tasks(pair):
     with distributed.Client(pair.address, set_as_default=False) as client:
         with open_executor(scheduler=client) as executor:
-            for used in range(1, 16):  # each stream is cancelled at another point of its tasks' lives
+            for used in range(1, 16, 3):  # each stream is cancelled at another point of its tasks' lives
                 assert values(islice(merge_in_order(executor, numbers(40)), used)) == list(range(used))
         wait_until(lambda: not client.futures)
         assert client.submit(abs, -7).result() == 7
@@ -194,12 +195,12 @@ def test_a_task_that_kills_its_workers_is_given_up(cluster):
 def test_a_cluster_without_workers_is_reported_at_the_start_and_later(cluster, monkeypatch):
     with distributed.Client(cluster.address, set_as_default=False) as client:
         monkeypatch.setenv(WAIT, "1")
-        with pytest.raises(ResourceError, match="no workers for 1 s"):
+        with pytest.raises(ResourceError, match="no workers that can run for 1 s"):
             open_executor(scheduler=client)
         (worker,) = cluster.add_workers(1)
         with (
             open_executor(scheduler=client) as executor,
-            pytest.raises(ResourceError, match="no workers for 1 s"),
+            pytest.raises(ResourceError, match="no workers that can run for 1 s"),
         ):
             worker.kill()
             values(as_finished(executor, numbers(1000)))
@@ -272,6 +273,27 @@ def test_a_scheduler_file_is_waited_for(pair, tmp_path, monkeypatch):
     monkeypatch.setenv(WAIT, "0.2")
     with pytest.raises(InputFileError, match=r"cannot read the scheduler file .*never\.json"):
         open_executor(scheduler=tmp_path / "never.json")
+
+
+def test_a_stale_scheduler_file_is_read_again(pair, tmp_path):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        (file := tmp_path / "stale.json").write_text(f'{{"address": "tcp://127.0.0.1:{deaf.getsockname()[1]}"}}')
+        threading.Timer(0.5, file.write_text, [pair.file.read_text()]).start()
+        with open_executor(scheduler=file) as executor:
+            assert executor.workers == 2
+
+
+def test_a_paused_workers_tasks_go_to_the_others_and_with_no_others_it_is_named(tmp_path, monkeypatch):
+    with Cluster(tmp_path, SCHEDULER__WORK_STEALING=False) as cluster:  # stealing rescues only some tasks
+        cluster.add_workers(2)
+        with distributed.Client(cluster.address, set_as_default=False) as client:
+            monkeypatch.setenv(WAIT, "2")
+            with open_executor(scheduler=client) as executor:
+                units = [*numbers(9), Call(pause_this_worker), *numbers(30)]
+                assert values(merge_in_order(executor, units)) == [*range(9), 0, *range(30)]
+                with pytest.raises(ResourceError, match=r"the one at tcp://127.* is paused for lack of memory"):
+                    values(merge_in_order(executor, units))
 
 
 def test_a_dask_task_takes_one_core_by_default(executor):

@@ -10,7 +10,7 @@ from support import COMMAND, cli
 import nqueens_batch as nq
 from nqueens_batch.parallel import as_finished, open_executor
 from nqueens_batch.plan import Subtotal
-from nqueens_batch.plans import make_plan
+from nqueens_batch.plans import choose_plan
 
 pytest.importorskip("distributed")
 
@@ -24,7 +24,7 @@ def summary_row(folder):
 
 
 def test_a_count_is_exact_though_a_worker_is_killed(tmp_path):
-    plan, subtotals = make_plan(nq.Board(16), "rows"), []
+    plan, subtotals = choose_plan(nq.Board(16), "rows"), []
     with Cluster(tmp_path) as cluster:
         victim, _ = cluster.add_workers(2)
         with open_executor(scheduler=cluster.address) as executor:

@@ -42,14 +42,15 @@ class ClusterExecutor(Executor):
 
     def _start_afresh(self) -> None:
         self._backlog = Backlog()
-        self._tasks: dict[Future[bytes], list[int]] = {}
+        self._tasks: dict[Future[bytes], dict[int, Unit[Any]]] = {}
         self._ended: SimpleQueue[Future[bytes]] = SimpleQueue()
         self._finished: deque[tuple[int, Outcome[Any]]] = deque()
         self._uncollected = 0
 
     @property
     def workers(self) -> int:
-        return self._connection.threads or 1
+        census = self._connection.census
+        return max(census.threads if census else 0, 1)
 
     @property
     def window(self) -> int:
@@ -87,9 +88,18 @@ class ClusterExecutor(Executor):
 
     def _send_tasks(self) -> None:
         while batch := self._backlog.next_batch(self.workers, len(self._tasks), self._uncollected):
-            task = self._start_task(list(batch.values()))
-            self._tasks[task] = list(batch)
-            task.add_done_callback(self._ended.put)
+            self._send(batch)
+
+    def _send(self, batch: dict[int, Unit[Any]]) -> None:
+        task = self._start_task(list(batch.values()))
+        self._tasks[task] = batch
+        task.add_done_callback(self._ended.put)
+
+    def _resend_held_up(self) -> None:
+        census = self._connection.census
+        for task in [task for task in self._tasks if census and task.key in census.held_up]:
+            self._send(self._tasks.pop(task))
+            task.release()
 
     def _start_task(self, units: list[Unit[Any]]) -> "Future[bytes]":
         self._connection.watch()
@@ -107,8 +117,10 @@ class ClusterExecutor(Executor):
             tasks = [self._ended.get(timeout=TICK)]
         except Empty:
             self._connection.watch(waited=TICK)
+            self._resend_held_up()
             return
         tasks += [self._ended.get() for _ in range(self._ended.qsize())]
+        tasks = [task for task in tasks if task in self._tasks]  # the others were sent again
         results = self._connection.call(partial(self._connection.client.gather, tasks, errors="skip")) or []
         if len(results) < len(tasks):
             self._raise_failure(tasks)
@@ -135,8 +147,7 @@ class ClusterExecutor(Executor):
     def _call_roll(self) -> None:
         """Wait for a worker to join, then have every worker check its version and warm up."""
         connection = self._connection
-        connection.count_threads()
-        if not connection.threads:
+        if not connection.count_threads():
             bait = self._start_task([])  # an adaptive cluster starts no worker until it has a task
             try:
                 connection.call(bait.exception)

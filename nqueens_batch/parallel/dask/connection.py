@@ -1,19 +1,22 @@
 """A blocking Dask client, and waits that end when the cluster cannot answer them."""
 
 import logging
+import math
 import os
 import time
 import warnings
 from collections.abc import Callable
 from concurrent.futures import Future
-from typing import Any, TypeVar
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar, cast
 
 from distributed import Client
 from distributed.versions import VersionMismatchWarning
 from tornado.ioloop import IOLoop
 
-from nqueens_batch.errors import InputError, ResourceError
-from nqueens_batch.parallel.schedulers import scheduler_name
+from nqueens_batch.errors import InputError, InputFileError, ResourceError
+from nqueens_batch.parallel.schedulers import address_in, is_scheduler_file, scheduler_name
 from nqueens_batch.support.progress import LOG
 from nqueens_batch.support.waiting import TICK, ends_within, in_background
 from nqueens_batch.support.wording import duration, first_line
@@ -25,6 +28,15 @@ _REMARK_AFTER = 2.0  # seconds, like the next two
 _CLOSE_WITHIN = 0.4
 _CENSUS_EVERY = 1.0  # a census is linear in the workers, so it goes by the clock
 _BUSY_FACTOR = 3  # a scheduler that has answered before may only be busy, so it gets longer
+
+
+class Census(NamedTuple):
+    threads: int
+    """Of the workers that can run."""
+    paused: list[str]
+    """The other workers. Dask pauses one that lacks memory."""
+    held_up: set[str]
+    """The keys of their tasks, which Dask may leave there for ever."""
 
 
 class Connection:
@@ -39,8 +51,8 @@ class Connection:
         if isinstance(scheduler, Client) and scheduler.status != "running":
             raise ResourceError("the Client given as scheduler is not connected; make a new one")
         self.client = scheduler if isinstance(scheduler, Client) else self._connect(scheduler)
-        self.threads: int | None = None
-        self._census: Future[dict[str, int]] | None = None
+        self.census: Census | None = None
+        self._counting: Future[Census] | None = None
         self._census_due = self._silent_for = self._empty_for = 0.0
 
     def close(self) -> None:
@@ -57,8 +69,10 @@ class Connection:
                 return None
         return self._result(answer)
 
-    def count_threads(self) -> None:
-        self._note_threads(self.call(self.client.nthreads) or {})
+    def count_threads(self) -> int:
+        census = cast(Census, self.call(self._take_census))
+        self._note(census)
+        return census.threads
 
     def watch(self, waited: float = 0.0) -> None:
         """Keep count of the cluster's threads, and raise if there is no hope in waiting on."""
@@ -66,22 +80,25 @@ class Connection:
             raise ResourceError("a cluster's results reach only the process that asked; ask again after the fork")
         if self.client.status != "running":
             raise self.lost()
-        if self._census and self._census.done():
-            self._note_threads(self._result(self._census))
-        elif not self._census and time.monotonic() >= self._census_due:
-            self._census = in_background(self.client.nthreads)
-        self._silent_for = self._silent_for + waited if self._census else 0.0
-        self._empty_for = self._empty_for + waited if self.threads == 0 else 0.0
+        if self._counting and self._counting.done():
+            self._note(self._result(self._counting))
+        elif not self._counting and time.monotonic() >= self._census_due:
+            self._counting = in_background(self._take_census)
+        self._silent_for = self._silent_for + waited if self._counting else 0.0
+        self._empty_for = self._empty_for + waited if self.census and not self.census.threads else 0.0
         if self._silent_for > _BUSY_FACTOR * self._patience:
             raise ResourceError(
                 f"the scheduler at {self._address} has not answered for {duration(_BUSY_FACTOR * self._patience)}; "
                 "check its host and the network, then repeat the command"
             )
-        if self._empty_for > self._patience:
+        if self.census and self._empty_for > self._patience:
             self._empty_for = 0.0
+            remedy = "start some, or set NQUEENS_BATCH_CLUSTER_WAIT to wait longer"
+            if self.census.paused:
+                remedy = f"the one at {self.census.paused[0]} is paused for lack of memory: raise its --memory-limit"
             raise ResourceError(
-                f"the cluster at {self._address} has had no workers for {duration(self._patience)}; "
-                f"start some with `dask worker {self._address}`, or set NQUEENS_BATCH_CLUSTER_WAIT to wait longer"
+                f"the cluster at {self._address} has had no workers that can run for {duration(self._patience)}; "
+                + remedy
             )
 
     def lost(self) -> ResourceError:
@@ -94,21 +111,22 @@ class Connection:
             raise self.lost() from error
         return answer.result()
 
-    def _note_threads(self, census: dict[str, int]) -> None:
-        if not census and self.threads != 0:
-            LOG.warning("the cluster has no workers; waiting up to %s for one", duration(self._patience))
-        self.threads, self._census, self._census_due = sum(census.values()), None, time.monotonic() + _CENSUS_EVERY
+    def _take_census(self) -> Census:
+        client: Any = self.client
+        running = client.sync(client.scheduler.ncores_running)
+        paused = sorted(client.nthreads().keys() - running.keys())
+        held_up = client.processing(paused).values() if paused else ()
+        return Census(sum(running.values()), paused, {key for keys in held_up for key in keys})
+
+    def _note(self, census: Census) -> None:
+        if not census.threads and (self.census is None or self.census.threads):
+            LOG.warning("the cluster has no workers that can run; waiting up to %s for one", duration(self._patience))
+        self.census, self._counting, self._census_due = census, None, time.monotonic() + _CENSUS_EVERY
 
     def _connect(self, scheduler: Any) -> Client:
         # Dask compares libraries that no task depends on. The tasks check what matters themselves.
         with warnings.catch_warnings(action="ignore", category=VersionMismatchWarning):
-            # Dask's own limit is the longer one, so that ours decides.
-            self._own_client = own = in_background(
-                lambda: Client(scheduler, set_as_default=False, timeout=_BUSY_FACTOR * self._patience)
-            )
-            if not ends_within(own, min(self._patience, _REMARK_AFTER)) and self._patience > _REMARK_AFTER:
-                LOG.info("waiting up to %s for the scheduler at %s", duration(self._patience), self._address)
-                ends_within(own, self._patience - _REMARK_AFTER)
+            own = self._dial(scheduler)
         error = own.exception() if own.done() else TimeoutError(f"no answer in {duration(self._patience)}")
         if error is None:
             self._loop = own.result().loop
@@ -120,6 +138,27 @@ class Connection:
             f"cannot reach a Dask scheduler at {self._address} ({first_line(error)}); "
             "check the address, and that `dask scheduler` is running"
         )
+
+    def _dial(self, scheduler: Any) -> Future[Client]:
+        """The last attempt to connect. A scheduler file is read again and again: it may be an earlier job's."""
+        dialled = None
+        for tick in range(math.ceil(self._patience / TICK)):
+            target = address_in(Path(scheduler)) if is_scheduler_file(scheduler) else scheduler
+            if target not in (None, dialled):
+                self.close()
+                dialled, self._address = target, scheduler_name(target)
+                # Dask's own limit is the longer one, so that ours decides.
+                connect = partial(Client, target, set_as_default=False, timeout=_BUSY_FACTOR * self._patience)
+                self._own_client = in_background(connect)
+            if tick == round(_REMARK_AFTER / TICK):
+                LOG.info("waiting up to %s for the scheduler at %s", duration(self._patience), self._address)
+            if not self._own_client:
+                time.sleep(TICK)
+            elif ends_within(self._own_client, TICK):
+                break
+        if not self._own_client:
+            raise InputFileError(f"cannot read the scheduler file {scheduler}: no scheduler has written it")
+        return self._own_client
 
     def _disconnect(self, client: Client) -> None:
         client.close()

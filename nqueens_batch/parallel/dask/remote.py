@@ -33,7 +33,6 @@ class _Task:
 
 
 def solve(version: str, warm_ups: tuple[bytes, ...], units: bytes) -> bytes:
-    """Clients of other releases call this, so its name, place and parameters never change."""
     if version != VERSION:
         raise ImportError(f"it has version {VERSION}")
     for warm_up in warm_ups:
