@@ -62,7 +62,7 @@ def test_flags():
         + BOARD_FLAGS,
         "list": f"--format --limit --fundamental --base --workers --scheduler -o --output {BOARD_FLAGS}",
         "verify": f"--complete --sizes --fundamental --base --json --each --notation {BOARD_FLAGS}",
-        "report": "--against --baseline",
+        "report": "--against --baseline --format --fail-if-slower",
         "sample": f"--count --seed --distinct --format --base --workers -o --output {BOARD_FLAGS}",
         "puzzles": "--count --seed --given --workers -o --output",
         "estimate": "--seed --workers",

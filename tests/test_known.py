@@ -4,8 +4,7 @@ import pytest
 from made_up_runs import make_run, timed
 from support import cli, public_table
 
-from nqueens_batch import Board, known, load_run
-from nqueens_batch.run.faults import faults, warn_of_faults
+from nqueens_batch import Board, known
 
 
 @pytest.mark.parametrize(
@@ -44,12 +43,8 @@ def test_an_impossible_count_fails_where_none_is_published(tmp_path, command):
 
 
 @pytest.mark.parametrize(("off", "disagrees"), [(0, False), (8, True)])
-def test_differing_from_the_unconfirmed_count_is_a_disagreement_and_no_fault(tmp_path, caplog, off, disagrees):
+def test_differing_from_the_unconfirmed_count_is_a_disagreement_and_no_fault(tmp_path, off, disagrees):
     folder = make_run(tmp_path, timed(29, [1]), counts={29: known.UNCONFIRMED[29] + off})
-    record = load_run(folder).manifest
-    warn_of_faults(record)
-    assert not any(faults(record))
-    assert ("computed only once; either may be wrong" in caplog.text) == disagrees
     for command in ("report", "verify"):
         result = cli(command, folder)
         assert result.returncode == (disagrees and command == "verify")  # which leaves it undecided

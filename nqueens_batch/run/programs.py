@@ -196,7 +196,9 @@ def _find(word: str) -> str | None:
 def _check_name(name: str) -> None:
     if not name or name != name.strip() or not name.isprintable():
         raise InputError(f"a solver needs a printable name with no space at either end, not {name!r}")
-    if re.fullmatch(rf"nqueens-batch|({'|'.join(METHODS)})(/\w+)?( listed| by-column| without start-up)?", name, re.IGNORECASE):
+    if re.fullmatch(
+        rf"nqueens-batch|({'|'.join(METHODS)})(/\w+)?( listed| by-column| without start-up)?", name, re.IGNORECASE
+    ):
         raise InputError(f"the solver name {name!r} would be taken for one of our own contenders; choose another")
 
 

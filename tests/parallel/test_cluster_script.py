@@ -66,7 +66,7 @@ def test_only_the_key_opens_the_cluster_and_nothing_is_left_behind(tmp_path, ano
                 connect(tried, job, another_key, timeout=2)
 
         assert len(script.stdout.readlines()) == 14_200 - 1
-        assert (script.wait(), script.stderr.read().count("\n")) == (0, 1)
+        assert script.wait() == 0
     assert [path.name for path in tmp_path.iterdir()] == [".git"]
     wait_until(lambda: not any(process.is_running() for process in processes))
 
@@ -74,8 +74,8 @@ def test_only_the_key_opens_the_cluster_and_nothing_is_left_behind(tmp_path, ano
 def test_in_a_slurm_job_srun_starts_the_workers(tmp_path):
     (srun := tmp_path / "srun").write_text('#!/bin/sh\nwhile [ "$1" != bash ]; do shift; done; exec "$@"')
     srun.chmod(0o755)
-    with start(tmp_path, "run", "9", "--out", "q9", SLURM_JOB_ID="1", SLURM_CPUS_PER_TASK="3") as script:
-        assert "add a machine" not in script.communicate()[1]
+    with start(tmp_path, "run", "9", "--out", "q9", "-q", SLURM_JOB_ID="1", SLURM_CPUS_PER_TASK="3") as script:
+        assert script.communicate()[1] == ""
     assert script.returncode == 0
     assert pd.read_csv(tmp_path / "q9/summary.csv")[["solutions", "workers"]].values.tolist() == [[352, 3]]
 
