@@ -149,7 +149,7 @@ def test_subtotals_past_64_bits_merge_exactly():
 
 def test_a_count_that_differs_from_the_published_one_is_an_error(monkeypatch):
     monkeypatch.setitem(known.SOLUTIONS, 8, 96)
-    with pytest.raises(nq.CheckError, match="computed 92, but 96"):
+    with pytest.raises(nq.CheckError, match="found 92 solutions, but the published count is 96"):
         nq.count(8)
 
 

@@ -15,7 +15,7 @@ from nqueens_batch.errors import InputError, TooLargeError
 from nqueens_batch.parallel import Executor, merge_in_order
 from nqueens_batch.rows.spans import Solutions
 from nqueens_batch.solve.swaps import try_swaps
-from nqueens_batch.solve.trials import QUICK_SEARCH, Key, Part, Trials, chance, generator, survey
+from nqueens_batch.solve.trials import QUICK_SEARCH, Key, Trials, chance, generator, parts_of, survey
 from nqueens_batch.support.progress import SILENT, Progress
 from nqueens_batch.support.room import require_memory
 from nqueens_batch.support.sizes import MAX_SAMPLE_SIZE, MAX_SIZE, check_size, whole_number
@@ -24,7 +24,6 @@ from nqueens_batch.support.wording import plural
 Samples = NDArray[np.unsignedinteger[Any]]
 
 # Work is measured in nodes and never in seconds, so that every machine makes the same choices.
-_PART = 4e6
 _PILOT_LEAST, _PILOT_MOST = 1e7, 3e9
 _FRUITFUL_WANTED, _FRUITFUL_NEEDED = 200, 8  # trials of a pilot that find a solution
 _HEADROOM = 8  # over the most solutions that one of them found
@@ -71,7 +70,7 @@ def by_rank(
     board: Board, count: int, key: Key, executor: Executor, distinct: bool = False, progress: Progress = SILENT
 ) -> Solutions:
     """Count the solutions in each part of the search, draw ranks, and list the parts that hold those."""
-    parts = _parts(board.masks)
+    parts = parts_of(board.masks)
     with progress.track(f"n = {board.n}", 2 * len(parts)) as advance:
         starts = [0]
         for _, outcome in merge_in_order(executor, parts):
@@ -128,14 +127,6 @@ def _pilot_bound(masks: tuple[int, ...], count: int, executor: Executor, progres
             advance(int(finds.nodes.sum()))
     bound, solutions = _HEADROOM * most, found / trials / chance(shares)
     return bound if count * bound < solutions else None  # a sample costs `bound` solutions' share of the whole search
-
-
-def _parts(masks: tuple[int, ...]) -> list[Part]:
-    sizes = survey(masks).sizes
-    parts = 1 << int(sum(sizes) / _PART).bit_length()
-    # Each part repeats the search above this depth, and gets enough of its nodes to be as large as the others.
-    depth = next(depth for depth, size in enumerate(sizes) if size >= min(64 * parts, max(sizes)))
-    return [Part(masks, depth, parts, index) for index in range(parts)]
 
 
 @dataclass(frozen=True)

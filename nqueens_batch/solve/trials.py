@@ -20,8 +20,13 @@ Key = tuple[int | str, ...]
 """Names a stream of random numbers: a seed, then the purpose and the number of the unit that draws them."""
 
 QUICK_SEARCH = 50_000_000  # nodes; a search of this size is simply made
+_PART_NODES = 4e6
 _SURVEY_TRIALS = 1024
 _MOST_NODES = 1 << 30  # in one unit, which a survey that missed a rare, vast branch could make endless
+
+
+class TooUnevenError(InputError):
+    """A unit gave up, as it had far more nodes than expected."""
 
 
 @contextmanager
@@ -50,7 +55,7 @@ def _search(masks: Sequence[int], shares: Sequence[int], phases: Integers, room:
     nodes, found, solutions = np.zeros(n, np.int64), np.zeros(len(phases), np.int64), np.empty((room, n), np.uint8)
     rows, gates = np.array(masks, np.uint32), np.array(shares, np.int64)
     if not run_trials(rows, gates, phases, nodes, found, solutions, most_nodes):
-        raise InputError("this board's search is too uneven to be sampled; give more queens, or block fewer squares")
+        raise TooUnevenError("this board's search is too uneven to sample; give more queens, or block fewer squares")
     return Finds(nodes, found, solutions[: found.sum()])
 
 
@@ -90,7 +95,7 @@ class Part:
 
 def all_solutions(masks: tuple[int, ...], room: int, most_nodes: float) -> Solutions | None:
     """The board's solutions in order, unless they fill the room, or take more nodes than these or a quick search."""
-    with suppress(InputError):  # it gave up
+    with suppress(TooUnevenError):
         solutions = Part(masks, room=room).solve(min(most_nodes, QUICK_SEARCH)).solutions
         if len(solutions) < room:
             return solutions[np.lexsort(solutions.T[::-1])]
@@ -119,3 +124,12 @@ def survey(masks: tuple[int, ...]) -> Survey:
         sizes.append(arrivals / chance(shares[:depth]))
         shares[depth] = int(PERIOD / max(1.0, arrivals))
     return Survey(tuple(shares), tuple(sizes))
+
+
+def parts_of(masks: tuple[int, ...]) -> list[Part]:
+    """The whole search, in units of about the same size."""
+    sizes = survey(masks).sizes
+    parts = 1 << int(sum(sizes) / _PART_NODES).bit_length()
+    # Each part repeats the search above this depth, and gets enough of its nodes to be as large as the others.
+    depth = next(depth for depth, size in enumerate(sizes) if size >= min(64 * parts, max(sizes)))
+    return [Part(masks, depth, parts, index) for index in range(parts)]

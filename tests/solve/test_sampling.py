@@ -61,8 +61,8 @@ def test_distinct_samples_run_out_with_the_solutions(board):
 
 
 def test_the_parts_of_a_search_hold_each_solution_once(monkeypatch):
-    monkeypatch.setattr(sampling, "_PART", 1000)
-    assert len(sampling._parts(nq.Board(10).masks)) > 4
+    monkeypatch.setattr(trials, "_PART_NODES", 1000)
+    assert len(trials.parts_of(nq.Board(10).masks)) > 4
     assert sorted(nq.sample(10, 724, distinct=True, seed=1).tolist()) == nq.solutions(10).tolist()
 
 
@@ -109,7 +109,7 @@ def test_a_search_without_hope_ends(monkeypatch):
 def test_a_unit_that_outgrows_its_survey_gives_up(monkeypatch):
     survey(nq.Board(10).masks)
     monkeypatch.setattr(trials, "_MOST_NODES", 1000)
-    with pytest.raises(nq.InputError, match="too uneven to be sampled"):
+    with pytest.raises(nq.InputError, match="too uneven to sample"):
         nq.sample(10)
 
 
