@@ -8,6 +8,9 @@ from timing import PRODUCT, Bench, print_table, run
 
 from nqueens_batch import solutions
 
+_EXPORTS = {ending: f"`list 16 -o n16.{ending}`" for ending in ("csv", "csv.gz", "parquet")}
+_EXPORT_TIMES, _EXPORT_MB = 4, 400  # targets: times the plain CSV's time, and memory
+
 
 def commands(bench: Bench) -> None:
     """Whole processes, as a user waits for them."""
@@ -28,6 +31,7 @@ def commands(bench: Bench) -> None:
         "`--help`": ("--help", False, 0.06),
         "`count 8`": ("count 8", False, 0.25),
         "`list 16 --workers 2 -o /dev/null`": ("list 16 --workers 2 -o /dev/null", False, 0.3),
+        **{name: (f"list 16 -o {{scratch}}/n16.{ending}", False, None) for ending, name in _EXPORTS.items()},
         "`list 30 --limit 1`": ("list 30 --limit 1", False, None),
         "`list 32 --limit 1`": ("list 32 --limit 1", False, None),
         "`run 1-16`": ("run 1-16 --out {scratch}/run", False, None),
@@ -54,3 +58,10 @@ def commands(bench: Bench) -> None:
         for name, seconds in times.items()
     ]
     print_table(["command", "seconds", "Y", "target in Y", "peak MB"], rows)
+    print()
+    slower = {name: times[name] / times[_EXPORTS["csv"]] for name in _EXPORTS.values()}
+    rows = [
+        [name, f"{ratio:.1f}", targets.verdict(ratio, _EXPORT_TIMES), targets.verdict(peaks[name], _EXPORT_MB)]
+        for name, ratio in slower.items()
+    ]
+    print_table(["export", "times CSV's time", "target", "target in MB"], rows)

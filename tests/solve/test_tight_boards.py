@@ -28,7 +28,7 @@ def test_a_board_with_no_solution_in_any_view_and_by_any_method(n, view, method)
 
 
 def test_a_board_with_few_solutions_agrees_with_its_list():
-    board = without_odd_rows_even_columns(23, but=[(1, 0), (11, 6)])
+    board = without_odd_rows_even_columns(23, but=[(1, 6), (3, 16), (7, 2), (11, 18)])
     firsts = nq.solutions(board)[:, 0].tolist()
     found = count_board(board, "colours", by_column=True, double_check=True)
     assert firsts and found == (len(firsts), [firsts.count(column) for column in range(23)])
