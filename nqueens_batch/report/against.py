@@ -44,14 +44,16 @@ class Against:
     def setbacks(self, limit: float) -> Iterator[str]:
         """Each median that is long enough to judge and over the limit, and each that was lost to a fault."""
         lost = faults(self._run.timings).merge(self._others[["n", "solver"]]).drop_duplicates(["n", "solver"])
-        judged = [pair for pair in self.pairs if not pair.this["is_short"]]
-        if not self.pairs and lost.empty:
+        shared = [pair for pair in self.pairs if pair.this["work"] == pair.other["work"]]
+        judged = [pair for pair in shared if not pair.this["is_short"]]
+        if not shared and lost.empty:
             raise InputError(f"--fail-if-slower has nothing to judge: {self.name} has no time in common with this run")
         if not judged:
             LOG.warning("--fail-if-slower judges no time under %s; add a larger n", duration(SHORT_SECONDS))
         for pair in (pair for pair in judged if pair.ratio > limit):
             here, there = (duration(sample["median"]) for sample in (pair.this, pair.other))
             series = f"n = {pair.this['n']}, {_label(pair.this)}"
+            there += "" if is_alike(pair) else f" of {_label(pair.other)}"
             yield f"{series}: {here}, which is {factor(pair.ratio)} times the {there} in {self.name}"
         for call in records(lost):
             yield printable(f"n = {call['n']}, {call['solver']}: {call['status']}, though it has a time in {self.name}")

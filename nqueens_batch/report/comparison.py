@@ -118,7 +118,7 @@ def is_alike(pair: Comparison) -> bool:
 
 
 def _likeness(pair: Comparison) -> tuple[int, ...]:
-    alike = (pair.this[key] == pair.other[key] for key in ("mode", "workers", "method", "backend"))
+    alike = (pair.this[key] == pair.other[key] for key in ("work", "workers", "method", "backend"))
     return *alike, pair.this["workers"] + pair.other["workers"]
 
 

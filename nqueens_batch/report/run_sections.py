@@ -69,7 +69,8 @@ def counts(summary: pd.DataFrame, timings: pd.DataFrame) -> Iterator[Section]:
     disagreements = (known.disagreement(row["n"], row["solutions"]) for row in records(summary) if row["solutions"])
     warnings = [*filter(None, disagreements), *remarks(cautions)]
     if rows:
-        lead = "Checked against the published counts: OEIS A000170, and above n = 27 those of pnqueens."
+        lead = "Checked against the published counts of OEIS A000170"
+        lead += ", and above n = 27 of pnqueens." if summary["n"].max() > 27 else "."
         yield Section("counts", "Counts", lead, table(rows), warnings=warnings)
 
 

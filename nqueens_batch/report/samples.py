@@ -36,6 +36,7 @@ def samples_of(timings: pd.DataFrame) -> pd.DataFrame:
         machine=("machine", "first"),
     )
     samples = _named(summarised(rows).merge(details, on=SERIES))
+    samples["work"] = samples["mode"].mask(samples["whole_process"], "process")  # release 1.1 has `counted` for both
     samples["is_short"] = samples["median"] < SHORT_SECONDS
     return samples.sort_values(["n", "place", "workers"], ignore_index=True)
 
@@ -52,8 +53,8 @@ def _named(samples: pd.DataFrame) -> pd.DataFrame:
     ours = samples[is_ours]
     backend = ("/" + ours["backend"]).fillna("") if ours["backend"].nunique(dropna=False) > 1 else ""
     has_processes = (ours["mode"] == "process").any()
-    work = (" " + ours["mode"]).replace({" process": "", " counted": " without start-up" if has_processes else ""})
-    name = ours["method"] + backend + work
+    suffix = (" " + ours["mode"]).replace({" process": "", " counted": " without start-up" if has_processes else ""})
+    name = ours["method"] + backend + suffix
     has_rivals = ours.duplicated(["n", "mode", "workers"]).groupby(ours["mode"]).transform("any").astype(bool)
     curve = ours["mode"].replace({**WORK, "process": OURS}).mask(has_rivals, name)
     samples = samples.assign(is_ours=is_ours, name=name, curve=curve, heading="method" if is_ours.all() else "solver")

@@ -134,7 +134,8 @@ def _time_axis(axes: Axes) -> None:
     least, most = axes.dataLim.intervaly
     axes.set(ylabel="wall time (log scale)", yscale="log")
     axes.set_ylim(10 ** math.floor(math.log10(least / 1.1)), 10 ** math.ceil(math.log10(most * 1.1)))
-    axes.yaxis.set(major_locator=LogLocator(numticks=14), major_formatter=lambda seconds, _: duration(seconds))
+    axes.yaxis.set_major_locator(LogLocator(numticks=14))
+    axes.yaxis.set_major_formatter(lambda seconds, _: duration(seconds) if seconds < 1 else f"{seconds:,.0f} s")
     axes.minorticks_off()
 
 

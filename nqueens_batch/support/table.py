@@ -88,7 +88,7 @@ def formatted(frame: "pd.DataFrame", form: str) -> str:
 
 def records(frame: "pd.DataFrame") -> list[dict[Any, Any]]:
     """A DataFrame's rows as plain Python values, with None for a missing one."""
-    return frame.astype(object).where(frame.notna(), None).to_dict("records")
+    return [dict(zip(frame.columns, row, strict=True)) for row in frame.to_numpy(object, na_value=None)]
 
 
 def printable(value: object) -> str:

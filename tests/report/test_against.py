@@ -41,6 +41,10 @@ def test_a_gate_with_nothing_to_judge_does_not_pass(runs, these):
     assert "nothing to compare" in text_of(read_page(new), "comparison")
 
 
+def test_the_gate_holds_no_count_against_a_listing(runs):
+    assert gate(*runs(timed(12, [9], "listed") + timed(14, [1]), timed(12, [1]) + timed(14, [1]))) == 0
+
+
 @pytest.mark.parametrize("limit", ["0.2", "nan", "inf"])
 def test_a_limit_is_a_ratio_and_needs_another_run(limit):
     with pytest.raises(InputError, match="a ratio of 1 or more"):
