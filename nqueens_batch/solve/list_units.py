@@ -92,8 +92,8 @@ class Searches:
     """Cuts the search of a board into units, in the order of their solutions.
 
     The search by rows looks only a few rows ahead, and could take years over a part that has few solutions or none.
-    So before a long one, the search that fills the tightest line first gets a short try. If that does not finish the
-    part, one more queen is fixed, and each smaller part is dealt with alike.
+    So in a long one, the search that fills the tightest line first gets a short try at each part. If that does not
+    finish it, a short part is searched by rows. In a long part one more queen is fixed, which gives smaller parts.
     """
 
     def __init__(self, plan: RowsPlan, form: Form) -> None:
@@ -107,11 +107,12 @@ class Searches:
         return self._below(with_queen(masks, 0, column), 1, column)
 
     def _below(self, masks: Masks, fixed_rows: int, first_column: int) -> Iterator[ListUnit]:
-        if (cost := _cost_by_rows(masks)) <= _SHORT_SEARCH:
-            yield from self._by_rows(RowsPlan(board_of(masks)), first_column)
-        elif (solutions := all_solutions(masks, self._room, cost * _NODES_PER_COST)) is not None:
+        cost = _cost_by_rows(masks)
+        if (solutions := all_solutions(masks, self._room, cost * _NODES_PER_COST)) is not None:
             self._room = min(self._room + len(solutions), _MOST_ROOM)
             yield FoundUnit(first_column, cost, self._form, solutions)
+        elif cost <= _SHORT_SEARCH:
+            yield from self._by_rows(RowsPlan(board_of(masks)), first_column)
         else:
             for column in members(masks[fixed_rows]):
                 yield from self._below(with_queen(masks, fixed_rows, column), fixed_rows + 1, first_column)
