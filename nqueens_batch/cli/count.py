@@ -1,6 +1,5 @@
 """The `count` command."""
 
-from collections.abc import Iterator
 from itertools import chain
 from typing import Any
 
@@ -12,7 +11,8 @@ from nqueens_batch.cli.board_options import board_options, chosen_boards
 from nqueens_batch.cli.output import destination
 from nqueens_batch.cli.terminal import TerminalProgress
 from nqueens_batch.errors import InputError
-from nqueens_batch.formats.endings import TABLE_FORMATS, choose_format, ending_of
+from nqueens_batch.formats.endings import choose_format, ending_of
+from nqueens_batch.formats.records import RECORD_FORMATS, write_records
 
 
 @click.command("count", cls=options.SizeCommand)
@@ -25,7 +25,7 @@ from nqueens_batch.formats.endings import TABLE_FORMATS, choose_format, ending_o
 @options.base
 @options.double_check
 @options.scheduler
-@options.out_table
+@options.out_records
 @board_options
 @options.quiet
 def command(
@@ -45,35 +45,32 @@ def command(
 
     SIZES is such as 8, 4-12 or 4,6,10-12. Several sizes give CSV, with the columns n and solutions.
     """
-    boards, form = chosen_boards(sizes, **board_parts), choose_format(out, TABLE_FORMATS)
+    boards, form = chosen_boards(sizes, **board_parts), choose_format(out, RECORD_FORMATS)
     if by_column and fundamental:
         raise InputError("--by-column does not go with --fundamental; leave one out")
     if by_depth and (by_column or fundamental or double_check):
         raise InputError("--by-depth does not go with --by-column, --fundamental or --double-check; leave one out")
 
-    from nqueens_batch.formats.export import write_table
     from nqueens_batch.solve.answer import count_board
     from nqueens_batch.solve.depths import count_by_depth
 
     heading = "fundamental" if fundamental else "solutions"
+    asked = {"fundamental": fundamental, "by_column": by_column, "double_check": double_check}
 
-    def records(board: Board) -> Iterator[dict[str, int]]:
+    def records(board: Board) -> list[dict[str, int]]:
         size = {"n": board.n} if len(boards) > 1 else {}
         if by_depth:
             nodes = count_by_depth(board, method, workers, scheduler, TerminalProgress())
-            return (size | {"depth": depth, "nodes": number} for depth, number in enumerate(nodes))
-        asked = {"fundamental": fundamental, "by_column": by_column, "double_check": double_check}
-        answer = count_board(board, method, workers, scheduler, progress=TerminalProgress(), **asked)
+            return [size | {"depth": depth, "nodes": number} for depth, number in enumerate(nodes)]
+        number, columns = count_board(board, method, workers, scheduler, progress=TerminalProgress(), **asked)
         if by_column:
-            return (
-                size | {"first_column": at, "solutions": number} for at, number in enumerate(answer.by_column, base)
-            )
-        return iter([{"n": board.n, heading: answer.number}])
+            return [size | {"first_column": column, "solutions": part} for column, part in enumerate(columns, base)]
+        return [{"n": board.n, heading: number}]
 
     with destination(out, 0, "the counts", "make room") as file:
         table = chain.from_iterable(map(records, boards))
         first = next(table)
         if len(boards) > 1 or by_column or by_depth or ending_of(out):
-            write_table(file, form, list(first), chain([first], table))
+            write_records(file, form, list(first), chain([first], table))
         else:
             file.write(b"%d\n" % first[heading])

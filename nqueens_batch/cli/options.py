@@ -89,7 +89,7 @@ form = click.option(
 )
 _ENDINGS = "Write to FILE, in the format of its ending: .csv, .tsv, .json, .jsonl (each also with .gz), .parquet"
 out_solutions = out("FILE", f"{_ENDINGS}, .npy.", default="-")
-out_table = out("FILE", f"{_ENDINGS}.", default="-")
+out_records = out("FILE", f"{_ENDINGS}.", default="-")
 count = click.option("--count", type=int, default=1, metavar="K", show_default=True, help="How many.")
 seed = click.option(
     "--seed", type=int, metavar="S", help="The same seed gives the same output.  [default: a new one, which is shown]"

@@ -5,7 +5,8 @@ import click
 from nqueens_batch.cli import options
 from nqueens_batch.cli.output import destination
 from nqueens_batch.cli.terminal import TerminalProgress
-from nqueens_batch.formats.endings import TABLE_FORMATS, choose_format
+from nqueens_batch.formats.endings import choose_format
+from nqueens_batch.formats.records import RECORD_FORMATS, write_records
 
 
 @click.command("puzzles", cls=options.SizeCommand)
@@ -14,13 +15,12 @@ from nqueens_batch.formats.endings import TABLE_FORMATS, choose_format
 @options.seed
 @click.option("--given", type=int, metavar="G", help="Give exactly G queens.  [default: none that can be spared]")
 @options.workers
-@options.out_table
+@options.out_records
 @options.quiet
 def command(n: int, count: int, seed: int | None, given: int | None, workers: int | None, out: str) -> None:
     """Print boards with exactly one completion, as JSON Lines."""
-    form = choose_format(out, TABLE_FORMATS, default="jsonl")
+    form = choose_format(out, RECORD_FORMATS, default="jsonl")
 
-    from nqueens_batch.formats.export import write_table
     from nqueens_batch.parallel import open_executor
     from nqueens_batch.solve.puzzles import make_puzzles
     from nqueens_batch.solve.sampling import check_count
@@ -31,4 +31,4 @@ def command(n: int, count: int, seed: int | None, given: int | None, workers: in
         with seeded(seed) as chosen, open_executor(workers) as executor:
             puzzles = make_puzzles(n, count, given, chosen, executor, TerminalProgress())
         records = ({"n": n, "puzzle": puzzle.board.grid(), "solution": list(puzzle.solution)} for puzzle in puzzles)
-        write_table(file, form, ["n", "puzzle", "solution"], records)
+        write_records(file, form, ["n", "puzzle", "solution"], records)

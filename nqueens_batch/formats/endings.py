@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 from nqueens_batch.errors import InputError, ResourceError
 
-TABLE_FORMATS = ("csv", "tsv", "json", "jsonl", "parquet")
 BINARY_FORMATS = ("npy", "parquet")
 _PLAIN = ("txt", "text", "out", "dat", "log", "tmp")
 _ENDING = re.compile(r"\.((?![0-9]+$)[a-z0-9]{1,9})$")  # neither the number in n8.1, nor the ten letters from mktemp

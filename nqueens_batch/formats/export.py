@@ -1,9 +1,6 @@
-"""Writing solutions and small tables in any format. Solutions pass through in pieces, so memory stays bounded."""
+"""Writing solutions in any format. They pass through in pieces, so memory stays bounded."""
 
-import gzip
-import json
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import nullcontext
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any, BinaryIO
@@ -12,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nqueens_batch.errors import InputError
-from nqueens_batch.formats.endings import BINARY_FORMATS, Format, choose_format, load_pyarrow
-from nqueens_batch.formats.layouts import DELIMITERS, FORMATS, GZIP_LEVEL, Layout, row_names
+from nqueens_batch.formats.endings import BINARY_FORMATS, choose_format, load_pyarrow
+from nqueens_batch.formats.layouts import FORMATS, Layout, row_names
 
 _WIDEST = 5000  # n for a picture, which takes 25 MB there, and for a Parquet column to each row
 _SQUARES_AT_ONCE = 2**22  # in a piece of samples
@@ -129,27 +126,3 @@ def write_text(file: BinaryIO, layout: Layout, pieces: Iterable[Piece]) -> int:
             written += len(piece.solutions)
     file.write(layout.stored(layout.footer).data)
     return written
-
-
-def write_table(file: BinaryIO, form: Format, names: Sequence[str], records: Iterable[dict[str, Any]]) -> None:
-    """Write a table of numbers and lists. Text appears row by row, since a row may take long to come."""
-    if form.name == "parquet":
-        pa, every = load_pyarrow(), list(records)
-        pa.parquet.write_table(pa.table({name: [record[name] for record in every] for name in names}), file)
-        return
-    with gzip.GzipFile("", "wb", GZIP_LEVEL, file, mtime=0) if form.zipped else nullcontext(file) as stream:
-        for line in _lines(form.name, names, records):
-            stream.write(f"{line}\n".encode())
-            file.flush()
-
-
-def _lines(form: str, names: Sequence[str], records: Iterable[dict[str, Any]]) -> Iterator[str]:
-    if form == "json":
-        yield json.dumps(list(records))
-    elif form == "jsonl":
-        yield from map(json.dumps, records)
-    else:
-        yield DELIMITERS[form].join(names)
-        for record in records:
-            cells = (" ".join(map(str, cell)) if isinstance(cell, list) else str(cell) for cell in record.values())
-            yield DELIMITERS[form].join(cells)

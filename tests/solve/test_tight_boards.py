@@ -27,11 +27,11 @@ def test_a_board_with_no_solution_in_any_view_and_by_any_method(n, view, method)
     assert nq.count(board, method=method) == 0
 
 
-def test_a_board_with_few_solutions_agrees_with_its_list():
-    board = without_odd_rows_even_columns(23, but=[(1, 6), (3, 16), (7, 2), (11, 18)])
-    firsts = nq.solutions(board)[:, 0].tolist()
+def test_a_board_with_few_solutions_agrees_with_rows(monkeypatch):
+    board = without_odd_rows_even_columns(21, but=[(1, 14), (3, 6), (11, 0), (15, 20)])
     found = count_board(board, "colours", by_column=True, double_check=True)
-    assert firsts and found == (len(firsts), [firsts.count(column) for column in range(23)])
+    monkeypatch.setattr(tight_boards, "_WORTH_A_SURVEY", float("inf"))
+    assert found.number and found == count_board(board, "rows", by_column=True)
 
 
 @given(boards())
