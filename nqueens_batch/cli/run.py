@@ -12,7 +12,8 @@ from nqueens_batch.cli.terminal import TerminalProgress, say
 from nqueens_batch.errors import InputError, ResourceError
 from nqueens_batch.plans import METHODS
 from nqueens_batch.support.progress import LOG
-from nqueens_batch.support.sizes import LIST_UP_TO
+from nqueens_batch.support.sizes import LIST_UP_TO, format_sizes
+from nqueens_batch.support.table import TABLE_FORMATS
 from nqueens_batch.support.wording import command_line
 
 _DEFAULT_PARENT = Path("results")
@@ -34,7 +35,7 @@ def _by_name(flag: str, name: str, form: str, description: str) -> Callable[[Any
 
 @click.command("run", cls=options.SizeCommand)
 @click.argument("sizes", nargs=-1, required=True)
-@click.option("--out", metavar="DIR", help="The folder to make or update.  [default: results/run-DATE-TIME]")
+@options.out("DIR", "The folder to make or update.  [default: results/run-DATE-TIME]")
 @click.option("--list-up-to", default=LIST_UP_TO, metavar="N", show_default=True, help="List up to N; count the rest.")
 @click.option("--count-only", is_flag=True, help="Write no solutions.")
 @click.option("--workers", metavar="K[,K...]", help="Worker threads; a list times each.  [default: one for each core]")
@@ -57,32 +58,40 @@ def _by_name(flag: str, name: str, form: str, description: str) -> Callable[[Any
 @click.option("--fresh", is_flag=True, help="Do these sizes again, and move their old data aside.")
 @options.scheduler
 @click.option("--shard", metavar="I/K", help="Do the I-th of K shares of each count; `merge` joins them.")
+@click.option("--format", "form", type=click.Choice(TABLE_FORMATS), help="Print the statistics in this format.")
 @options.quiet
-def command(**given: Any) -> int:
+def command(form: str | None, **given: Any) -> int:
     """Write the counts, solutions and timings of some sizes to a folder.
 
-    SIZES is 8, 4-12, 4..12, 4,6,10-12, or several of these. A folder that already holds a run is brought up
-    to date: finished work stays, and an unfinished count goes on.
+    SIZES is 8, 4-12, 4..12, 4,6,10-12, or several of these. In a folder that is used again, what this build has
+    measured on this kind of machine is kept, and so is any long count. An unfinished count goes on.
     """
-    from nqueens_batch.cli.summary import show_summary
+    from nqueens_batch.cli.summary import show
+    from nqueens_batch.run.folder import Folder
     from nqueens_batch.run.job import Job
     from nqueens_batch.run.settings import check_settings
-    from nqueens_batch.run.writer import Writer
 
     settings = check_settings(**given)
-    writer = Writer(settings.folder or _DEFAULT_PARENT, is_parent=not settings.folder)
-    job = Job(settings, writer, typed_command(), TerminalProgress())
+    folder = Folder(settings.folder or _DEFAULT_PARENT, is_parent=not settings.folder)
+    job = Job(settings, folder, typed_command(), TerminalProgress())
     try:
-        job.run()
+        has_passed = job.run()
     except (KeyboardInterrupt, ResourceError):
         if job.has_begun:
-            out = [] if settings.out else ["--out", str(writer.path)]
+            out = [] if settings.out else ["--out", str(folder.path)]
             say(f"finished work is kept; to go on, run:\n{_without_fresh(out)}")
         raise
-    status = show_summary(writer, settings.can_list)
-    if settings.compares:
-        LOG.info(f"to compare the contenders, run: {command_line(['report', str(writer.path)])}")
-    return status
+    show(job.record, {series: [*its.values()] for series, its in job.agenda.measured.items()}, job.agenda.kept, form)
+    if listed := [n for n in settings.sizes if settings.lists(n)]:
+        LOG.info(f"listed in solutions/: n = {format_sizes(listed)}")
+    if settings.can_list and (counted := set(settings.sizes) - set(listed)):
+        LOG.info(f"only counted: n = {format_sizes(counted)} (see `run --list-up-to`)")
+    if settings.shard:
+        LOG.info(f"this is shard {settings.shard}; `merge` joins the shards and gives the totals")
+    LOG.info(f"results are in {folder.path}")
+    if settings.contenders > 1:
+        LOG.info(f"to compare the contenders, run: {command_line(['report', str(folder.path)])}")
+    return 0 if has_passed else 1
 
 
 def typed_command() -> str:

@@ -1,45 +1,56 @@
-"""How `run` and `merge` end: the folder's summary as a table that fits the terminal."""
+"""How `run` and `merge` end: a row for each n and series that the command asked for."""
 
 import shutil
-from typing import Any
+from collections.abc import Mapping, Sequence
+from itertools import chain
 
 import click
 
-from nqueens_batch.run.faults import faults
-from nqueens_batch.run.tables import rows_of, tables_of
-from nqueens_batch.run.writer import Writer
-from nqueens_batch.support.progress import LOG
-from nqueens_batch.support.sizes import format_sizes
-from nqueens_batch.support.table import Table, digits, table_of
+from nqueens_batch.run.record import OURS, Measurement, Record, Task
+from nqueens_batch.run.statistics import statistics_of
+from nqueens_batch.run.tables import Cells, median_time, pooled, timings_table
+from nqueens_batch.support.table import digits, formatted, table_of
 from nqueens_batch.support.wording import duration
 
-
-def show_summary(writer: Writer, can_list: bool = False) -> int:
-    """Print the table, say what the folder holds, and give the exit status."""
-    record, listed = writer.record, writer.listed()
-    rows = rows_of(tables_of(record, listed)["summary"])
-    click.echo(summary_table(rows).as_text(shutil.get_terminal_size((100, 24)).columns))
-    if listed:
-        LOG.info(f"listed in solutions/: n = {format_sizes(listed)}")
-    if record.shard:
-        LOG.info(f"this is shard {record.shard}; `merge` joins the shards and gives the totals")
-    elif counted := [row["n"] for row in rows if row["n"] not in listed]:
-        LOG.info(f"only counted: n = {format_sizes(counted)}" + (" (see `run --list-up-to`)" if can_list else ""))
-    LOG.info(f"results are in {writer.path}")
-    return 1 if any(faults(record)) else 0
+_WORDS = ("check", "solver", "mode", "method", "backend", "double-check", "kept from")
+_UNBOUNDED = (10_000, 24)  # the size of an output that is no terminal
 
 
-def summary_table(rows: list[dict[str, Any]]) -> Table:
-    return table_of(map(_cells, rows), words=("check", "mode", "method", "double-check"))
+def show(
+    record: Record, measured: Mapping[Task, Sequence[Measurement]], kept: Mapping[Task, str], form: str | None = None
+) -> None:
+    """`kept` tells when those series were measured that are from before. A `form` prints their statistics."""
+    if form:
+        click.echo(formatted(statistics_of(timings_table(record, chain(*measured.values()))), form), nl=False)
+        return
+    in_order = sorted(measured, key=lambda series: series.mode == "listed")  # so that times compare from n to n
+    rows = [{**_cells(record, series, measured[series]), "kept from": kept.get(series)} for series in in_order]
+    for heading, plain in (("solver", {OURS}), ("runs", {1}), ("backend", {rows[0]["backend"], None})):
+        if {row.get(heading) for row in rows} <= plain:
+            rows = [{**row, heading: None} for row in rows]
+    click.echo(table_of(rows, _WORDS).as_text(shutil.get_terminal_size(_UNBOUNDED).columns))
 
 
-def _cells(row: dict[str, Any]) -> dict[str, Any]:
+def _cells(record: Record, series: Task, measurements: Sequence[Measurement]) -> Cells:
+    """The measurements may have been made otherwise than the series says, in what the user did not name."""
+    if not measurements:  # its program ran out of time on a smaller board
+        cells = {"n": series.n, "solutions": "-", "check": "left out", "time": "-", "solver": series.solver}
+        return {**cells, "mode": series.mode, "method": series.method, "backend": None, "workers": series.workers}
+    timed, result = pooled(record, measurements), record.result(series.n)
+    one = next((one for one in timed if one.status != "ok"), timed[-1])
+    is_ours = one.solver == OURS and one.status == "ok"
+    count = next(iter(result.counts), None) if is_ours else one.solutions
     return {
-        "n": row["n"],
-        "solutions": digits(row["solutions"]) or "-",
-        "check": row["check"],
-        "time": duration(row["seconds"]),
-        **{name: row[name] for name in ("mode", "method", "workers")},
-        "fundamental": (digits(row["fundamental"]) or "-") if "fundamental" in row else None,
-        "double-check": (row["double_check"] or "-") if "double_check" in row else None,
+        "n": one.n,
+        "solutions": digits(count) or "-",
+        "check": one.status if not is_ours else "partial" if count is None else result.judgement.check,
+        "time": duration(median_time(timed)) if one.status == "ok" else "-",
+        "solver": one.solver,
+        "mode": one.mode,
+        "method": one.method,
+        "backend": one.backend,
+        "workers": one.workers,
+        "runs": len(timed),
+        "fundamental": digits(result.fundamental) if is_ours else None,
+        "double-check": check.verdict if is_ours and (check := result.double_check) else None,
     }

@@ -6,10 +6,10 @@ from typing import Any, SupportsIndex
 
 import pandas as pd
 
+from nqueens_batch.run.folder import Folder
 from nqueens_batch.run.job import Job
-from nqueens_batch.run.settings import check_settings
-from nqueens_batch.run.tables import tables_of
-from nqueens_batch.run.writer import Writer
+from nqueens_batch.run.settings import check_settings, flag
+from nqueens_batch.run.tables import Run, run_of
 from nqueens_batch.support.sizes import LIST_UP_TO
 
 __all__ = ["run_batch"]
@@ -35,14 +35,15 @@ def run_batch(
     solvers: Mapping[str, str] | None = None,
     timeout: float | None = None,
     answers: Mapping[str, str] | None = None,
-) -> pd.DataFrame:
+    full: bool = False,
+) -> pd.DataFrame | Run:
     """Do as the command `run` does, and return the summary of all that the folder `out` then holds.
 
-    With no `out`, nothing is written. A failed check is logged and shows in the columns `check` and
-    `double_check`.
+    With `full`, return the whole `Run`. With no `out`, nothing is written. A failed check is logged and shows in
+    the columns `check` and `double_check`.
     """
-    settings = check_settings(**locals())
-    writer = Writer(settings.folder) if settings.folder else None
-    job = Job(settings, writer, settings.as_command())
+    settings, full = check_settings(**locals()), flag(full, "full")
+    job = Job(settings, Folder(settings.folder) if settings.folder else None, settings.as_command())
     job.run()
-    return tables_of(job.record, writer.listed() if writer else [])["summary"]
+    run = run_of(job.record, settings.folder)
+    return run if full else run.summary

@@ -1,8 +1,9 @@
-"""What a job has to say at its end of all that the folder holds."""
+"""The warnings with which a command ends. Each function says whether it found what makes the command fail."""
 
-from collections.abc import Iterator
+from collections import defaultdict
 
 from nqueens_batch import known
+from nqueens_batch.run.agenda import Agenda
 from nqueens_batch.run.record import Measurement, Record
 from nqueens_batch.support.progress import LOG
 from nqueens_batch.support.sizes import format_sizes
@@ -10,37 +11,41 @@ from nqueens_batch.support.table import printable
 from nqueens_batch.support.text import quoted
 
 
-def warn_of_faults(record: Record) -> None:
-    """A disagreement with an unconfirmed count is no fault, but is worth a warning too."""
-    disagreements = (known.disagreement(result.n, count) for result in record.results for count in result.counts)
-    for warning in filter(None, (*faults(record), *disagreements)):
-        LOG.warning(warning)
-
-
-def faults(record: Record) -> Iterator[str]:
-    """A sentence for each failed check of ours, and for each outside program and way in which it failed."""
-    failed_calls: dict[str, dict[int, Measurement]] = {}
+def warn_of_faults(record: Record) -> bool:
+    """In any count of ours that the folder holds. To disagree with an unconfirmed count is no fault."""
+    faults = []
     for result in record.results:
         if fault := result.judgement.fault:
-            yield f"n = {result.n}: mismatch: {fault}"
-        if result.double_check and result.double_check.verdict == "failed":
-            yield f"n = {result.n}: the double-check failed: {result.double_check.detail}"
-        for one in result.measurements:
-            if one.status not in (None, "ok", "timeout"):
-                failed_calls.setdefault(f"{one.solver}: {one.status}", {}).setdefault(result.n, one)
-    for who, calls in failed_calls.items():
-        yield f"{who} at n = {format_sizes(calls)}: {_cause(min(calls), calls[min(calls)])}"
+            faults.append(f"n = {result.n}: mismatch: {fault}")
+        if result.ours and (check := result.double_check) and check.verdict == "failed":
+            faults.append(f"n = {result.n}: the double-check failed: {check.detail}")
+    disagreements = (known.disagreement(result.n, count) for result in record.results for count in result.counts)
+    for warning in filter(None, (*faults, *disagreements)):
+        LOG.warning(warning)
+    return bool(faults)
 
 
-def _cause(n: int, call: Measurement) -> str:
+def warn_of_programs(agenda: Agenda) -> bool:
+    """Only of this command's calls, since a program may have been mended. To run out of time is no fault."""
+    failed: dict[str, dict[int, Measurement]] = defaultdict(dict)
+    left_out: dict[str, set[int]] = defaultdict(set)
+    for series, calls in agenda.measured.items():
+        if agenda.is_left_out(series):
+            left_out[series.solver].add(series.n)
+        for call in calls.values():
+            if call.status not in ("ok", "timeout"):
+                failed[f"{call.solver}: {call.status}"].setdefault(call.n, call)
+    for who, its in failed.items():
+        LOG.warning(f"{who} at n = {format_sizes(its)}: {_cause(its[min(its)])}")
+    for solver, sizes in left_out.items():
+        LOG.warning(f"{solver}: timeout, so it lacks times for n = {format_sizes(sizes)}; raise --timeout")
+    return bool(failed)
+
+
+def _cause(call: Measurement) -> str:
     *before, last_line = (call.output or "").strip().split("\n")
     if call.status == "unreadable":
         return f"no count can be told in {quoted(last_line)}; say where it stands with --answer"
     if call.solutions is None:  # the last line is our own, and says how it ended
-        cause = printable(" ".join([*before[-1:], last_line]))
-    else:
-        cause = f"for {n}, it {known.judge(n, [call.solutions]).fault}"
-    return (
-        f"{cause}; once it is mended, time it under another name. --fresh keeps the name, but sets aside "
-        "every contender's times for those sizes, so give every --solver again"
-    )
+        return printable(" ".join([*before[-1:], last_line]))
+    return f"for {call.n}, it {known.judge(call.n, [call.solutions]).fault}"

@@ -1,22 +1,29 @@
-"""The batch job: measure what the settings ask for, add it to the record, and have the writer save that."""
+"""The batch job: measure each task that the record does not serve yet, add it to the record, and save that.
+
+A size is solved in four steps:
+
+1. split it by first-row column     `RowsPlan.columns`, which the plan cuts further into units
+2. solve those on joblib's workers  `LocalExecutor`
+3. merge the results in order       `merge_in_order` for a list; a count only adds them up
+4. write CSV through pandas         `write_csv_with_pandas`
+"""
 
 import math
 import os
 import time
 from collections import Counter
 from contextlib import ExitStack, nullcontext, suppress
-from functools import partial
+from itertools import product
 from pathlib import Path
 
-from nqueens_batch.errors import NQueensError
+from nqueens_batch.errors import CheckError, NQueensError
 from nqueens_batch.parallel import Executor, open_executor
-from nqueens_batch.run import extras, measure, update
-from nqueens_batch.run.faults import warn_of_faults
-from nqueens_batch.run.journal import Journal, journal_name
-from nqueens_batch.run.record import Record, this_invocation
+from nqueens_batch.run import extras, measure
+from nqueens_batch.run.agenda import Agenda
+from nqueens_batch.run.faults import warn_of_faults, warn_of_programs
+from nqueens_batch.run.folder import Folder
+from nqueens_batch.run.record import COUNTING, LONG, OURS, Measurement, Record, Task, this_invocation
 from nqueens_batch.run.settings import Settings
-from nqueens_batch.run.steps import Step, in_turn, wanted_steps
-from nqueens_batch.run.writer import Writer
 from nqueens_batch.simd import backends
 from nqueens_batch.solve import counting
 from nqueens_batch.solve.subtotals import Subtotals
@@ -26,162 +33,207 @@ from nqueens_batch.support.wording import duration
 
 _WORTH_A_LINE = 1.0  # seconds
 _WORTH_A_FORECAST = 60.0
+_DONE = {"counted": "counted", "by-column": "counted by column", "listed": "listed", "process": "ran"}
 
 
 class Job:
-    def __init__(self, settings: Settings, writer: Writer | None, command: str, progress: Progress = SILENT) -> None:
-        """With no writer, the record stays in memory."""
-        self._settings, self._writer, self._progress = settings, writer, progress
+    def __init__(self, settings: Settings, folder: Folder | None, command: str, progress: Progress = SILENT) -> None:
+        """With no folder, the record stays in memory."""
+        self._settings, self._folder, self._progress = settings, folder, progress
         self._invocation = this_invocation(command, settings.as_json())
-        self._wanted = wanted_steps(settings)
-        self._pool, self._open = ExitStack(), dict[int | None, Executor]()
-        self._took: dict[object, float] = {}  # the last time of each size and contender
+        self._pool, self._open = ExitStack(), dict[int, Executor]()
+        self._expected: dict[Task, float] = {}  # how long a series' next task will take
         self.record = Record()
         self.has_begun = False
         """Whether the folder exists and `fresh` has had its effect, so that a second run should go on."""
 
-    def run(self) -> None:
-        settings, writer = self._settings, self._writer
-        with writer or nullcontext(), self._pool:
-            self.record = writer.record if writer else self.record
-            steps = update.missing_steps(settings, self._wanted, writer) if writer else self._wanted
-            due = {n for n in settings.sizes if extras.are_due(self.record.result(n), settings)}
-            due |= {step.n for step in steps}
-            if due:
-                self._executor(self._wanted[0].workers)  # a cluster that cannot be reached leaves no folder
-            self._begin(has_work=bool(due))
-            if kept := set(settings.sizes) - due:
-                LOG.info(f"kept from before: n = {format_sizes(kept)}")
+    def run(self) -> bool:
+        """Say whether every check was passed."""
+        with self._folder or nullcontext(), self._pool:
+            self._survey()
             try:
-                if due:
-                    self._work(in_turn(steps, self.record))
+                if self._begin():
+                    self._work()
             except BaseException:
-                with suppress(NQueensError):
-                    self._save()
+                if self.has_begun:
+                    with suppress(NQueensError):
+                        self._save()
                 raise
-            if writer:
-                writer.save()
-        warn_of_faults(self.record)
-        for omission in update.omissions(self._wanted, settings, self.record):
-            LOG.warning(omission)
+            self._invocation.finished = True
+            if self._folder:
+                self._folder.save()
+        return not any([warn_of_faults(self.record), warn_of_programs(self.agenda)])
 
-    def _work(self, steps: list[Step]) -> None:
-        most_workers = max(step.workers or 1 for step in self._wanted)
-        for program in self._settings.solvers:
-            for pitfall in program.pitfalls(most_workers):
-                LOG.info(pitfall)
-        started = time.perf_counter()
-        measure.warm_up(steps, self._executor(self._wanted[0].workers), self._settings.timeout)
-        invocation = self.record.add_invocation(self._invocation)
-        self.record.add_warm_up(invocation, time.perf_counter() - started)
-        self._forecast(steps)
-        for n in self._settings.sizes:
-            for step in (step for step in steps if step.n == n and step.repeat == 1):
-                self._take(step, invocation)
-            self._add_extras(n)
-        for step in (step for step in steps if step.repeat > 1):
-            self._take(step, invocation)
+    def _work(self) -> None:
+        """Each size has its first repeat before any has its second, so that a slow spell touches them alike."""
+        self._warm_up()
+        self._forecast()
+        for repeat, n in product(range(1, self._settings.repeat + 1), self._settings.sizes):
+            for task in self.agenda.tasks(n, repeat):
+                self._take(task)
+            if repeat == 1:
+                self._restore_files(n)
+                self._add_extras(n)
 
-    def _take(self, step: Step, invocation: int) -> None:
-        """Measure, record, save."""
-        if update.is_left_out(step, self._settings, self.record):
-            return
-        self._save(ahead=self._took.get((step.n, step.contender), math.inf))
-        with backends.using(step.backend):
-            measurement, columns = self._measure(step, self._executor(step.workers))
-        self._took[step.n, step.contender] = measurement.seconds
-        if not (step.only_restores and measurement.solutions in (None, *self.record.result(step.n).counts)):
-            self.record.add_measurement(step.n, measurement, columns, invocation)
+    def _take(self, task: Task) -> None:
+        self._save(ahead=self._expected.get(task.series, math.inf))
+        with backends.using(task.backend):
+            measurement = self._measure(task, self._executor(task.workers))
+        measurement.invocation = self._index
+        self.record.add(measurement)
+        self.agenda.add(task.series, measurement)
+        self._serials[task.work] += 1
+        self._expected[task.series] = measurement.seconds
         self._save(ahead=0.0)
-        if self._writer and step.serial > 1:  # a later double-check or merge needs only the first journal
-            (self._writer.path / journal_name(step.n, step.kind, step.serial)).unlink(missing_ok=True)
-        if measurement.status == "timeout":
-            LOG.info(f"n = {step.n}: timeout{self._series_note(step)}")
-        elif measurement.seconds >= _WORTH_A_LINE:
-            done = measurement.mode.replace("by-column", "counted by column")
-            LOG.info(f"n = {step.n}: {done} in {duration(measurement.seconds)}{self._series_note(step)}")
+        if self._folder and task.mode in COUNTING and self._serials[task.work] > 1 and measurement.cpu_seconds <= LONG:
+            self._folder.remove_journal(task, self._serials[task.work])  # a double-check can afford to count again
+        if measurement.seconds >= _WORTH_A_LINE or measurement.status == "timeout":
+            LOG.info(self._line_for(measurement))
 
-    def _measure(self, step: Step, executor: Executor) -> measure.Measured:
-        settings, writer = self._settings, self._writer
-        if step.program:
-            return measure.measure_program(step, step.program, executor.workers, settings.timeout)
-        if step.kind.mode == "listed":
-            with writer.listing(step.n, step.keeps_file) if writer else Path(os.devnull).open("wb") as file:
-                return measure.measure_listing(step, file, settings.base, executor, self._progress)
-        subtotals = self._subtotals(step)
-        resumed = any(subtotals)
-        if subtotals.cost:
-            LOG.info(f"n = {step.n}: going on from {subtotals.cost / subtotals.full_cost:.0%}")
-        self._count(subtotals, executor, keep=step.serial == 1)
-        return measure.measure_count(step, subtotals, executor.workers, resumed, bool(settings.shard))
+    def _measure(self, task: Task, executor: Executor) -> Measurement:
+        if task.mode == "process":
+            return measure.measure_process(task, self._settings, executor)
+        if task.mode == "listed":
+            return self._list(task, executor)
+        subtotals = self._subtotals(task, self._serials[task.work] + 1)
+        if resumed := any(subtotals):
+            LOG.info(f"n = {task.n}: going on from {subtotals.cost / (subtotals.full_cost or 1):.0%}")
+        self._count(subtotals, executor, keep=not self._serials[task.work])
+        return measure.measure_count(task, subtotals, executor.workers, resumed, is_shard=bool(self.record.shard))
 
-    def _subtotals(self, step: Step) -> Subtotals:
-        return step.subtotals(self._writer.path if self._writer else None, self._settings.shard)
+    def _list(self, task: Task, executor: Executor, stored: Measurement | None = None) -> Measurement:
+        folder, keep = self._folder, task.n in self._unlisted
+        with folder.listing(task.n, keep) if folder else Path(os.devnull).open("wb") as file:
+            found = measure.measure_listing(task, file, self.record.base, executor, self._progress)
+            if stored and stored.solutions != found.solutions:
+                raise CheckError(f"n = {task.n}: the list's length is not the stored one; do it again with --fresh")
+        self._unlisted.discard(task.n)
+        return found
+
+    def _subtotals(self, task: Task, serial: int) -> Subtotals:
+        if self._folder and task.mode in COUNTING:
+            return self._folder.journal(task, serial, self._settings.shard)
+        return Subtotals(task.plan())
+
+    def _subtotals_behind(self, count: Measurement) -> Subtotals:
+        return self._subtotals(count.task, self.record.result(count.n).doing(count.task.work).index(count) + 1)
 
     def _count(self, subtotals: Subtotals, executor: Executor, keep: bool = True) -> Subtotals:
-        if self._writer and isinstance(subtotals, Journal):
-            self._writer.mend(subtotals)
-        is_new = bool(subtotals.missing())
-        counting.count(subtotals, executor, self._progress)
-        if keep and is_new and isinstance(subtotals, Journal):
-            subtotals.save()
-        return subtotals
+        with self._folder.journalling(subtotals, keep) if self._folder else nullcontext():
+            return counting.count(subtotals, executor, self._progress)
 
-    def _executor(self, workers: int | None) -> Executor:
+    def _restore_files(self, n: int) -> None:
+        """A file of solutions, or a shard's journal, that was lost or changed. This is not timed."""
+        executor = self._executor(self._settings.worker_counts()[-1])
+        if n in self._unlisted:
+            stored = self.record.result(n).doing(Task(n, "listed", "rows"))[-1]
+            self._list(stored.task, executor, stored)
+        if self.record.shard:
+            self._count(self._subtotals_behind(self.agenda.first(n)), executor)
+
+    def _add_extras(self, n: int) -> None:
+        if self._lacks_extras(n):
+            self._save()
+            result, executor = self.record.result(n), self._executor(self._settings.worker_counts()[-1])
+            extras.add_estimate(result, executor, self._progress)
+            if self._settings.fundamental:
+                extras.add_classes(result, executor, self._progress)
+            if count := self._unchecked(n):
+                extras.double_check(
+                    count, self._count(self._subtotals_behind(count), executor), executor, self._progress
+                )
+
+    def _lacks_extras(self, n: int) -> bool:
+        result = self.record.result(n)
+        lacks_classes = self._settings.fundamental and extras.lacks_classes(result)
+        return bool(lacks_classes or extras.lacks_estimate(result) or self._unchecked(n))
+
+    def _unchecked(self, n: int) -> Measurement | None:
+        """The count that `--double-check` has yet to test. A verdict on a count of another origin does not test it."""
+        if not self._settings.double_check:
+            return None
+        result, origins = self.record.result(n), [one.origin for one in self.record.invocations]
+        count = self.agenda.first(n) if self.record.shard else result.fullest
+        checked = {origins[one.invocation] for one in result.vouchers(count) if one.double_check}
+        return None if origins[count.invocation] in checked else count
+
+    def _survey(self) -> None:
+        """Find what there is to do, or refuse. Nothing on the disk changes."""
+        settings, folder = self._settings, self._folder
+        record = self.record = folder.record if folder else self.record
+        if settings.fresh:
+            record.forget(settings.sizes)
+        record.adopt(settings.base, settings.shard)
+        if record.invocations and self._invocation.goes_on_with(record.invocations[-1]):
+            self._invocation = record.invocations[-1]
+        self.agenda = Agenda(settings, record, self._invocation)
+        self._serials = Counter(one.task.work for one in record.measurements)
+        self._unlisted = {n for n in settings.sizes if folder and settings.lists(n) and not folder.has_listing(n)}
+        if folder:
+            folder.require_room(
+                self._unlisted, [series.n for series in self.agenda.lacking() if series.mode == "listed"]
+            )
+
+    def _begin(self) -> bool:
+        """Say whether there is any work."""
+        settings, invocations = self._settings, self.record.invocations
+        due = self._unlisted | {series.n for series in self.agenda.lacking()}
+        due |= {n for n in settings.sizes if n not in due and (self._lacks_extras(n) or self._lacks_journal(n))}
+        if due:
+            self._executor(settings.worker_counts()[0])  # a cluster that cannot be reached leaves no folder
+            invocations += [] if invocations and invocations[-1] is self._invocation else [self._invocation]
+        self._index = len(invocations) - 1
+        if self._folder:
+            self._folder.claim(fresh=settings.sizes if settings.fresh else ())
+        self._save()
+        self.has_begun = True
+        if kept := set(settings.sizes) - due:
+            LOG.info(f"kept from before: n = {format_sizes(kept)}")
+        return bool(due)
+
+    def _lacks_journal(self, n: int) -> bool:
+        return bool(self.record.shard and self._subtotals_behind(self.agenda.first(n)).missing())
+
+    def _warm_up(self) -> None:
+        started = time.perf_counter()
+        measure.warm_up(self.agenda.lacking(), self._settings, self._executor(self._settings.worker_counts()[0]))
+        self._invocation.compile_seconds += round(time.perf_counter() - started, 6)
+
+    def _forecast(self) -> None:
+        """Of our own counts and searches. One that has a journal goes on at the pace in it."""
+        seconds, serials = 0.0, self._serials.copy()
+        for series, repeats in self.agenda.lacking().items():
+            if series.solver == OURS:
+                begun = self._subtotals(series, serials[series.work] + 1)
+                serials[series.work] += repeats
+                with backends.using(series.backend):
+                    pace = sum(one.cpu_seconds for one in begun) / begun.cost if begun.cost else counting.forecast(1, 1)
+                pace /= series.workers or self._executor(0).workers
+                seconds += (repeats * begun.full_cost - begun.cost) * pace
+                self._expected[series] = begun.full_cost * pace
+        if seconds >= _WORTH_A_FORECAST:
+            LOG.info(f"this will take about {duration(seconds)}")
+
+    def _executor(self, workers: int) -> Executor:
         """One is open at a time. Its threads are started before any clock is."""
         if workers not in self._open:
             self._pool.close()
-            self._open = {workers: self._pool.enter_context(open_executor(workers, self._settings.scheduler))}
-            if workers is not None:
+            self._open = {workers: self._pool.enter_context(open_executor(workers or None, self._settings.scheduler))}
+            if workers:
                 self._open[workers].prepare(lambda: None)
         return self._open[workers]
 
     def _save(self, ahead: float = math.inf) -> None:
-        if self._writer:
-            self._writer.save_in_time(ahead)
+        if self._folder:
+            self._folder.save_in_time(ahead)
 
-    def _begin(self, has_work: bool) -> None:
-        settings, writer, record = self._settings, self._writer, self.record
-        if writer:
-            writer.claim()
-            if settings.fresh:
-                writer.set_sizes_aside(settings.sizes)
-                record.forget(settings.sizes)
-            elif outdated := update.outdated(settings, record):
-                writer.copy_tables_aside()
-                record.withdraw(outdated)
-        record.set_base_and_shard(settings.base, settings.shard_text)
-        if has_work:
-            record.add_invocation(self._invocation)
-        self._save()
-        self.has_begun = True
-
-    def _forecast(self, steps: list[Step]) -> None:
-        ours, seconds = [step for step in steps if not step.program], 0.0
-        counts = Counter((step.n, step.kind, step.workers) for step in ours)
-        for key, first in {(step.n, step.kind, step.workers): step for step in reversed(ours)}.items():
-            subtotals = self._subtotals(first)
-            cost = counts[key] * subtotals.full_cost - subtotals.cost
-            seconds += counting.forecast(cost, first.workers or self._executor(None).workers)
-        if seconds >= _WORTH_A_FORECAST:
-            LOG.info(f"this will take about {duration(seconds)}")
-
-    def _series_note(self, step: Step) -> str:
+    def _line_for(self, one: Measurement) -> str:
         settings = self._settings
         notes = (
-            step.program.name if step.program else len(settings.method) > 1 and step.kind.method,
-            len(settings.lanes) > 1 and step.backend,
-            len(settings.workers) > 1 and f"workers {step.workers}",
-            settings.repeat > 1 and f"repeat {step.repeat} of {settings.repeat}",
+            one.solver if one.solver != OURS else (len(settings.method) > 1 or settings.solvers) and one.method,
+            len(settings.lanes) > 1 and one.backend,
+            len(settings.workers) > 1 and f"workers {one.workers}",
+            settings.repeat > 1 and f"repeat {one.repeat} of {settings.repeat}",
         )
-        return "".join(f", {note}" for note in notes if note)
-
-    def _add_extras(self, n: int) -> None:
-        if extras.are_due(self.record.result(n), self._settings):
-            self._save()
-            first = next(step for step in self._wanted if step.n == n)
-            held = (Step(n, one.kind) for one in self.record.result(n).ours)
-            checked = next(filter(Step.gives_columns, (first, *held)), first)  # a verdict covers the columns too
-            executor = self._executor(self._wanted[-1].workers)
-            recount = partial(self._count, self._subtotals(checked), executor)
-            extras.add(self.record, n, self._settings, executor, self._progress, recount)
+        done = f"{_DONE[one.mode]} in {duration(one.seconds)}" if one.status == "ok" else one.status
+        return ", ".join([f"n = {one.n}: {done}", *(note for note in notes if isinstance(note, str))])

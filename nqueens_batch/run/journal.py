@@ -1,18 +1,17 @@
 """The journal of a count: checksummed subtotals, a line each, from which the count can go on."""
 
-import os
 import re
 import zlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 
 from nqueens_batch.errors import InputError, ResourceError, file_errors
 from nqueens_batch.plan import WHOLE, Plan, Shard, Subtotal
 from nqueens_batch.plans import earlier_plans
-from nqueens_batch.run.record import SHARD_FOLDERS, Kind
+from nqueens_batch.run.record import SHARD_FOLDERS, Task
 from nqueens_batch.solve.subtotals import Subtotals
-from nqueens_batch.support.atomic import make_folder, write_atomically
+from nqueens_batch.support.atomic import make_folder, sync, write_atomically
 
 _MAGIC = b"nqueens-batch-journal"
 _VERSION = 1
@@ -21,10 +20,26 @@ _SYNC_SECONDS = 0.25  # a shorter count touches the disk only after its clock ha
 _COMPACT_AFTER = 20_000  # records
 
 
-def journal_name(n: int, kind: Kind | None, serial: int | str = 1) -> str:
-    """The journal of a folder's `serial`-th count of n of this kind. With no kind, a pattern for all kinds."""
-    label = "*" if kind is None else kind.method if kind.mode == "counted" else f"{kind.method}-{kind.mode}"
-    return f"journal/n{n:02}-{label}-{serial}.log"
+def journal_name(task: Task, serial: int = 1) -> str:
+    """The journal of a folder's `serial`-th count that does this task's work."""
+    label = f"{task.method}-by-column" if task.mode == "by-column" else task.method
+    return f"journal/n{task.n:02}-{label}-{serial}.log"
+
+
+def plan_to_follow(usual: Plan, path: Path, shard: Shard = WHOLE) -> Plan:
+    """An earlier release may have begun this count, or its other shards, by another plan."""
+    if earlier := earlier_plans(usual):
+        journals = {path: shard}
+        for other in [] if shard == WHOLE else path.parents[2].glob(f"{SHARD_FOLDERS}/journal/{path.name}"):
+            if named := re.fullmatch(rf"shard-([0-9]+)-of-{shard.of}", other.parents[1].name):
+                journals[other] = Shard(int(named[1]), shard.of)
+        for journal, its_shard in journals.items():
+            lines = _lines_of(journal)
+            for plan in (usual, *earlier):
+                header = _header_of(plan, its_shard)  # if it is lost, the records' checksums still tell it
+                if any(_unsealed(line) == header or _unsealed(line, zlib.crc32(header)) for line in lines):
+                    return plan
+    return usual
 
 
 def count_in(header: bytes) -> tuple[int, str, Shard]:
@@ -34,14 +49,14 @@ def count_in(header: bytes) -> tuple[int, str, Shard]:
 
 
 class Journal(Subtotals):
-    """Subtotals that are kept in a file. Its header, or else a sibling's, picks among the plans of `plan`'s method."""
+    """Subtotals that are kept in a file."""
 
-    def __init__(self, plan: Plan, path: Path, shard: Shard = WHOLE) -> None:
-        with file_errors("read", path):
-            lines = path.read_bytes().splitlines() if path.exists() else []
+    def __init__(self, plan: Plan, path: Path, shard: Shard = WHOLE, guard: Callable[[], None] = lambda: None) -> None:
+        """`guard` is called before each write."""
+        super().__init__(plan, shard)
+        lines = _lines_of(path)
         header = _unsealed(lines[0]) if lines else None
-        super().__init__(_plan_of(lines, plan, shard) or _plan_of_siblings(path, plan, shard) or plan, shard)
-        self.path = path
+        self.path, self._guard = path, guard
         self.damaged = 0
         """How many lines of the file could not be trusted."""
         self._header = _header_of(self.plan, shard)
@@ -66,6 +81,7 @@ class Journal(Subtotals):
     def save(self) -> None:
         """Write the file anew, in its shortest form."""
         subtotals = list(self)
+        self._guard()
         with file_errors("write", self.path):
             make_folder(self.path.parent)
         write_atomically(self.path, _sealed(self._header) + self._lines(subtotals))
@@ -82,10 +98,11 @@ class Journal(Subtotals):
         if self._room < 0:
             self.save()
         else:
+            self._guard()
             with file_errors("write", self.path), self.path.open("ab") as file:
                 file.write(self._lines(self._unwritten))
                 file.flush()
-                os.fsync(file.fileno())
+                sync(file.fileno())
         self._unwritten, self._synced = [], self.seconds
 
     def _lines(self, subtotals: list[Subtotal]) -> bytes:
@@ -116,27 +133,13 @@ class Journal(Subtotals):
         return Subtotal(span, int(value), float(seconds), float(cpu_seconds)), float(elapsed)
 
 
+def _lines_of(path: Path) -> list[bytes]:
+    with file_errors("read", path):
+        return path.read_bytes().splitlines() if path.exists() else []
+
+
 def _header_of(plan: Plan, shard: Shard) -> bytes:
     return _MAGIC + f" {_VERSION} n={plan.board.n} plan={plan.name} slices={plan.size} share={shard}".encode()
-
-
-def _plan_of(lines: list[bytes], usual: Plan, shard: Shard) -> Plan | None:
-    """Which of the plans for `usual`'s count wrote these lines. If the header is lost, the records' checksums tell."""
-    for plan in [usual, *earlier_plans(usual)] if lines else []:
-        header = _header_of(plan, shard)
-        if any(_unsealed(line) == header or _unsealed(line, zlib.crc32(header)) for line in lines):
-            return plan
-    return None
-
-
-def _plan_of_siblings(path: Path, usual: Plan, shard: Shard) -> Plan | None:
-    """Shards can be merged only if they share a plan, and an earlier release may have begun the others."""
-    for sibling in [] if shard == WHOLE else path.parent.parent.parent.glob(f"{SHARD_FOLDERS}/journal/{path.name}"):
-        with suppress(OSError, ValueError):
-            number, of = map(int, re.findall(r"[0-9]+", sibling.parent.parent.name))
-            if of == shard.of and (plan := _plan_of(sibling.read_bytes().splitlines(), usual, Shard(number, of))):
-                return plan
-    return None
 
 
 def _without_overlaps(ordered: list[Subtotal]) -> list[Subtotal]:

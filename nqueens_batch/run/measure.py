@@ -1,12 +1,11 @@
-"""Solve one size under the clock. Compiling, importing and starting threads all happen before it starts."""
+"""Solve one task under the clock. Compiling, importing and starting threads all happen before it starts."""
 
 import io
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import replace
 from functools import partial
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO
 
 import numpy as np
 
@@ -14,52 +13,50 @@ from nqueens_batch import known
 from nqueens_batch.board import Board
 from nqueens_batch.errors import CheckError
 from nqueens_batch.formats.layouts import Layout
-from nqueens_batch.parallel import Executor
+from nqueens_batch.parallel import Executor, scheduler_name
 from nqueens_batch.plan import Column
-from nqueens_batch.run.programs import Program, run_program
-from nqueens_batch.run.record import DECIMALS, Measurement
-from nqueens_batch.run.steps import Step
+from nqueens_batch.run.programs import our_program, run_program
+from nqueens_batch.run.record import DECIMALS, OURS, Measurement, Task, measured_columns, now
+from nqueens_batch.run.settings import Settings
 from nqueens_batch.run.tables import PANDAS_UP_TO, solutions_table, write_csv_with_pandas
 from nqueens_batch.simd import backends
 from nqueens_batch.solve import listing
 from nqueens_batch.solve.list_units import Chunk
 from nqueens_batch.solve.subtotals import Subtotals
-from nqueens_batch.support.progress import SILENT, Progress
+from nqueens_batch.support.progress import LOG, SILENT, Progress
 from nqueens_batch.support.timer import Timer
 
 _REHEARSED = 5
 
 
-class Measured(NamedTuple):
-    measurement: Measurement
-    columns: list[Column]
-
-
-def warm_up(steps: Sequence[Step], executor: Executor, timeout: float | None) -> None:
+def warm_up(tasks: Collection[Task], settings: Settings, executor: Executor) -> None:
     """Have each contender run once, off the clock: ours on a small board, and a program on its first."""
-    for step in {step.contender: step for step in reversed(steps)}.values():
-        if step.program:
-            run_program(step.program, step.n, step.workers or executor.workers, timeout)
-            continue
-        with backends.using(step.backend):
-            executor.prepare(step.plan().warm_up)
-            if step.kind.mode == "listed":
-                executor.prepare(partial(listing.warm_up, max(one.n for one in steps if one.kind == step.kind)))
-                measure_listing(replace(step, n=_REHEARSED), io.BytesIO(), 0, executor, SILENT)
+    for program in settings.solvers:
+        for pitfall in program.pitfalls(max(settings.worker_counts())):
+            LOG.info(pitfall)
+        if first := next((task for task in tasks if task.solver == program.name), None):
+            run_program(program, first.n, first.workers or executor.workers, settings.timeout)
+    ours = dict.fromkeys(task._replace(workers=0) for task in tasks if task.solver == OURS)
+    for task in {(task.plan().name, task.mode, task.backend): task for task in ours}.values():
+        with backends.using(task.backend):
+            executor.prepare(task.plan().warm_up)
+            if task.mode == "listed":
+                executor.prepare(partial(listing.warm_up, task.n))
+                measure_listing(task._replace(n=_REHEARSED), io.BytesIO(), 0, executor, SILENT)
 
 
-def measure_listing(step: Step, file: BinaryIO, base: int, executor: Executor, progress: Progress) -> Measured:
+def measure_listing(task: Task, file: BinaryIO, base: int, executor: Executor, progress: Progress) -> Measurement:
     """pandas writes the small sizes, after the search. The encoder writes the others during it."""
-    layout = Layout("csv", step.n, base) if step.n > PANDAS_UP_TO else None
-    meter, started = _Meter(step.n), time.perf_counter()
-    with closing(listing.list_solutions(Board(step.n), executor, progress, layout)) as chunks:
+    layout = Layout("csv", task.n, base) if task.n > PANDAS_UP_TO else None
+    meter, started = _Meter(task.n), time.perf_counter()
+    with closing(listing.list_solutions(Board(task.n), executor, progress, layout)) as chunks:
         if layout:
             listing.write_chunks(file, layout, meter.watch(chunks))
             file.flush()
             # Searching and writing overlap, so each gets the share of the wall time that it was busy for.
             writing = (time.perf_counter() - started) * meter.writing / (meter.writing + sum(meter.searching))
         else:
-            parts = [np.empty((0, step.n), np.uint8), *(chunk.solutions for chunk in meter.watch(chunks))]
+            parts = [np.empty((0, task.n), np.uint8), *(chunk.solutions for chunk in meter.watch(chunks))]
             timer = Timer()
             file.write(write_csv_with_pandas(solutions_table(np.concatenate(parts), base)))
             file.flush()
@@ -67,36 +64,56 @@ def measure_listing(step: Step, file: BinaryIO, base: int, executor: Executor, p
             meter.cpu_seconds += cpu_seconds
         times = time.perf_counter() - started, meter.cpu_seconds, writing
     columns = list(map(Column, meter.found, meter.searching))
-    return Measured(_measurement(step, executor.workers, sum(meter.found), times), columns)
+    return _measurement(task, executor.workers, sum(meter.found), times, columns)
 
 
-def measure_count(step: Step, subtotals: Subtotals, workers: int, resumed: bool, is_shard: bool) -> Measured:
+def measure_count(task: Task, subtotals: Subtotals, workers: int, resumed: bool, is_shard: bool) -> Measurement:
     """What a finished count amounts to."""
     try:
         total = None if is_shard else subtotals.total
     except CheckError as error:
-        raise CheckError(f"{error}; count n = {step.n} again with --fresh") from error
+        raise CheckError(f"{error}; count n = {task.n} again with --fresh") from error
     times = subtotals.seconds, sum(subtotal.cpu_seconds for subtotal in subtotals), 0.0
     columns = [] if is_shard else subtotals.plan.by_column(list(subtotals))
-    return Measured(_measurement(step, workers, total, times, resumed), columns)
+    return _measurement(task, workers, total, times, columns, resumed)
 
 
-def measure_program(step: Step, program: Program, workers: int, timeout: float | None) -> Measured:
-    call = run_program(program, step.n, workers, timeout)
-    is_wrong = call.solutions is not None and known.judge(step.n, [call.solutions]).fault
-    measurement = _measurement(step, workers, call.solutions, (call.seconds, call.cpu_seconds, 0.0))
-    measurement.solver, measurement.status = program.name, "mismatch" if is_wrong else call.status
-    measurement.peak_mb, measurement.output = call.peak_mb, call.output if measurement.status != "ok" else None
-    return Measured(measurement, [])
+def measure_process(task: Task, settings: Settings, executor: Executor) -> Measurement:
+    """Ours and an outside program are run on the same terms, but the time-out is only for theirs."""
+    if task.solver == OURS:
+        address = None if settings.scheduler is None else scheduler_name(settings.scheduler)
+        call = run_program(our_program(task.method, task.backend, address), task.n, executor.workers, None)
+    else:
+        program = next(program for program in settings.solvers if program.name == task.solver)
+        call = run_program(program, task.n, executor.workers, settings.timeout)
+    is_wrong = call.solutions is not None and known.judge(task.n, [call.solutions]).fault
+    measurement = _measurement(task, executor.workers, call.solutions, (call.seconds, call.cpu_seconds, 0.0))
+    measurement.status, measurement.peak_mb = "mismatch" if is_wrong else call.status, call.peak_mb
+    measurement.output = None if measurement.status == "ok" else call.output
+    return measurement
 
 
 def _measurement(
-    step: Step, workers: int, solutions: int | None, times: tuple[float, float, float], resumed: bool = False
+    task: Task,
+    workers: int,
+    solutions: int | None,
+    times: tuple[float, float, float],
+    columns: Sequence[Column] = (),
+    resumed: bool = False,
 ) -> Measurement:
-    wall, cpu, writing = times
-    wall, cpu, search, writing = (round(float(one), DECIMALS) for one in (wall, cpu, wall - writing, writing))
+    wall, cpu, writing = (round(float(one), DECIMALS) for one in times)
+    columns = columns if task.repeat == 1 else ()  # no table shows those of later repeats
     return Measurement(
-        *step.kind, workers, step.repeat, solutions, wall, cpu, search, writing, resumed, backend=step.backend
+        **task._replace(workers=workers)._asdict(),
+        solutions=solutions,
+        seconds=wall,
+        cpu_seconds=cpu,
+        search_seconds=round(wall - writing, DECIMALS),
+        write_seconds=writing,
+        resumed=resumed,
+        measured_at=now(),
+        column_solutions=[column.solutions for column in columns],
+        column_seconds=measured_columns(task.method, [column.seconds for column in columns]),
     )
 
 

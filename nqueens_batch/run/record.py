@@ -1,53 +1,101 @@
-"""The record of a run: all that it found, and which commands and machines found it. run.json stores it.
+"""The record of a run: what was measured, and by which commands. run.json stores it, and every table comes from it.
 
-It is a folder's one source of truth. The tables are written from it, so editing them harms no later run.
-Only the record's own methods change it. A field that is added needs a default, which older folders then get.
+task          one timed solve that a command asks for
+measurement   a task and its outcome. Only `--fresh` ever takes one out of the record
+series        tasks that differ only in their repeat
+work          tasks that differ only in how they are run, so that one can go on from another's journal
 """
 
 import time
 from bisect import insort
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Collection
 from typing import Annotated, Any, Literal, NamedTuple
 
-from msgspec import Meta
+from msgspec import Meta, Struct
 
 from nqueens_batch import known
-from nqueens_batch.plan import Column, Shard
+from nqueens_batch.board import Board
+from nqueens_batch.errors import InputError
+from nqueens_batch.plan import Plan, Shard
+from nqueens_batch.plans import choose_plan
+from nqueens_batch.simd import backends
 from nqueens_batch.solve.double_check import DoubleCheck
 from nqueens_batch.support import machine
-from nqueens_batch.support.sizes import MAX_SIZE
+from nqueens_batch.support.build import this_build
+from nqueens_batch.support.sizes import MAX_SIZE, format_sizes
 
 DECIMALS = 9  # of a time
 OURS = "nqueens-batch"  # as a solver
+OUTSIDE = "outside"  # as a method
 SHARD_FOLDERS = "shard-*-of-*"  # matches every `shard_name`
+LONG = 60.0  # seconds of CPU time, beyond which work is never done again unasked
 
-Mode = Literal["listed", "counted", "by-column"]
-COUNTING_MODES: tuple[Mode, ...] = ("counted", "by-column")
+Mode = Literal["counted", "by-column", "listed", "process"]
+"""`by-column` is the slower count by which `colours` gives the columns. `process` is timed from start to exit."""
+COUNTING = ("counted", "by-column")  # the modes that keep a journal
 Status = Literal["ok", "mismatch", "unreadable", "failed", "timeout"]
 Seconds = Annotated[float, Meta(ge=0, lt=1e300)]
 
 
-class Kind(NamedTuple):
-    """What a measurement does. `by-column` is a count by a plan that is there for the first-row columns."""
+class Task(NamedTuple):
+    """On a cluster there is no `backend`, and `workers` is 0."""
 
+    n: int
     mode: Mode
     method: str
-
-
-class Contender(NamedTuple):
-    """One of our methods on one back end, or an outside program."""
-
-    kind: Kind
+    solver: str = OURS
     backend: str | None = None
-    solver: str | None = None
+    workers: int = 0
+    repeat: int = 1
+
+    @property
+    def series(self) -> "Task":
+        return self._replace(repeat=1)
+
+    @property
+    def work(self) -> "Task":
+        return Task(self.n, self.mode, self.method)
+
+    def plan(self) -> Plan:
+        """A new one each time: a plan keeps tables, which no repeat may inherit."""
+        return choose_plan(Board(self.n), self.method, by_column=self.mode == "by-column")
 
 
-OUTSIDE = Kind("counted", "outside")
+class Measurement(Struct, omit_defaults=True, kw_only=True):
+    """The fields of a task, and then its outcome."""
+
+    n: int
+    mode: Mode
+    method: str
+    solver: str = OURS
+    backend: str | None = None
+    workers: int
+    repeat: int
+    solutions: int | None
+    """None in a shard, and where a program gave no count."""
+    seconds: Seconds
+    cpu_seconds: Seconds
+    search_seconds: Seconds
+    write_seconds: Seconds
+    resumed: bool
+    measured_at: str
+    invocation: int = -1
+    """An index into the record's list, which tells the build and the machine."""
+    status: Status = "ok"
+    """This and the next two are about a whole process."""
+    peak_mb: float | None = None
+    output: str | None = None
+    column_solutions: list[int] = []
+    column_seconds: list[Seconds] = []
+    """Of as many columns, from the left, as have a time of their own."""
+    double_check: DoubleCheck | None = None
+
+    @property
+    def task(self) -> Task:
+        return Task(self.n, self.mode, self.method, self.solver, self.backend, self.workers, self.repeat)
 
 
-@dataclass
-class Invocation:
+class Invocation(Struct):
     """A command that added to the folder, and where it ran."""
 
     command: str
@@ -56,56 +104,39 @@ class Invocation:
     machine: dict[str, str | int]
     versions: dict[str, str]
     backend: str
+    build: str
     compile_seconds: Seconds = 0.0
-
-
-@dataclass
-class Measurement:
-    """One timed solve. `solutions` is None in a shard; `invocation` is an index into the record's list."""
-
-    mode: Mode
-    method: str
-    workers: int
-    repeat: int
-    solutions: int | None
-    seconds: Seconds
-    cpu_seconds: Seconds
-    search_seconds: Seconds
-    write_seconds: Seconds
-    resumed: bool
-    invocation: int = 0
-    backend: str | None = None
-    solver: str | None = None
-    """This and the rest are only for an outside program."""
-    status: Status | None = None
-    peak_mb: float | None = None
-    output: str | None = None
+    finished: bool = True
 
     @property
-    def kind(self) -> Kind:
-        return Kind(self.mode, self.method)
+    def kind_of_machine(self) -> str:
+        if scheduler := self.settings.get("scheduler"):
+            return f"cluster {scheduler}"
+        return " / ".join(str(self.machine.get(fact)) for fact in ("system", "processor", "cores"))
 
     @property
-    def contender(self) -> Contender:
-        return Contender(self.kind, self.backend, self.solver)
+    def origin(self) -> tuple[str, str]:
+        """Times of different origins are never pooled."""
+        return self.build, self.kind_of_machine
+
+    def goes_on_with(self, earlier: "Invocation") -> bool:
+        """Whether it is the same command, given again after an interruption."""
+        ours, theirs = ({**one.settings, "out": None, "fresh": None} for one in (self, earlier))
+        return not earlier.finished and (ours, self.origin) == (theirs, earlier.origin)
 
 
-@dataclass
-class Result:
-    """All that is known of one n. The lists by first-row column are empty until some plan gives them."""
+class Result(Struct):
+    """All that is known of one n."""
 
     n: Annotated[int, Meta(ge=1, le=MAX_SIZE)]
-    measurements: list[Measurement] = field(default_factory=list)
-    column_solutions: list[int] = field(default_factory=list)
-    column_seconds: list[Seconds] = field(default_factory=list)
+    measurements: list[Measurement] = []
     fundamental: int | None = None
-    double_check: DoubleCheck | None = None
     estimate: Annotated[list[float], Meta(min_length=2, max_length=2)] | None = None
     """With its standard error, where no count is published."""
 
     @property
     def ours(self) -> list[Measurement]:
-        return [one for one in self.measurements if one.solver is None]
+        return [one for one in self.measurements if one.solver == OURS and one.status in ("ok", "mismatch")]
 
     @property
     def counts(self) -> list[int]:
@@ -115,83 +146,85 @@ class Result:
 
     @property
     def judgement(self) -> known.Judgement:
-        return known.judge(self.n, self.counts, self.fundamental, self.estimate)
+        judgement = known.judge(self.n, self.counts, self.fundamental, self.estimate)
+        if not judgement.fault and len({tuple(one.column_solutions) for one in self.ours} - {()}) > 1:
+            return known.Judgement("mismatch", "two measurements differ in their counts by column")
+        return judgement
 
-    def made(self, kind: Kind) -> int:
-        return sum(one.kind == kind for one in self.measurements)
+    @property
+    def fullest(self) -> Measurement:
+        """Our newest measurement of those that tell the most. columns.csv shows it, and a double-check tests it."""
+        return max(
+            reversed(self.ours),
+            key=lambda one: (bool(one.column_solutions), one.mode != "process", one.mode != "listed", one.repeat == 1),
+        )
+
+    @property
+    def double_check(self) -> DoubleCheck | None:
+        """Any that failed; else the latest that covers all that the tables show."""
+        checks = [one.double_check for one in self.ours if one.double_check and one.double_check.verdict == "failed"]
+        checks = checks or [one.double_check for one in self.vouchers(self.fullest) if one.double_check]
+        return checks[-1] if checks else None
+
+    def vouchers(self, count: Measurement) -> list[Measurement]:
+        """The measurements whose double-check would hold for this one too."""
+        return [one for one in self.ours if one.column_solutions or one.task.work == count.task.work]
+
+    def doing(self, work: Task) -> list[Measurement]:
+        """Their places in this list, from 1, number their journals."""
+        return [one for one in self.ours if one.task.work == work]
 
 
-@dataclass
-class Record:
-    format_version: int = 1
+class Record(Struct):
     base: Literal[0, 1] = 0
     shard: str | None = None
     """`I/K` in a shard's folder."""
-    invocations: list[Invocation] = field(default_factory=list)
-    files: dict[str, list[str]] = field(default_factory=dict)
-    """The SHA-256 of each file written, by its path in the folder. The last is the current one; one before
-    it is that of the file being replaced, which a crash may have left in place."""
-    results: list[Result] = field(default_factory=list)
-    checksum: str = ""
-    """That of the results, when run.json was last read or written."""
+    invocations: list[Invocation] = []
+    results: list[Result] = []
+
+    @property
+    def measurements(self) -> list[Measurement]:
+        """By n, and then in the order in which they were added."""
+        return [one for result in self.results for one in result.measurements]
 
     def result(self, n: int) -> Result:
         """What is known of n. If nothing is, an empty result that is no part of the record."""
-        return next((result for result in self.results if result.n == n), Result(n))
+        return next((result for result in self.results if result.n == n), None) or Result(n)
 
-    def usual_backend(self, measurement: Measurement) -> str | None:
-        """That of the measurement's invocation. On a cluster, each worker picks its own."""
-        invocation = self.invocations[measurement.invocation]
-        return None if measurement.solver or invocation.settings.get("scheduler") else invocation.backend
-
-    def set_base_and_shard(self, base: Literal[0, 1], shard: str | None) -> None:
-        self.base, self.shard = base, shard
-
-    def add_invocation(self, invocation: Invocation) -> int:
-        """Give the invocation's index. One that only repeats an earlier one is not added."""
-        for index, earlier in enumerate(self.invocations):
-            if replace(invocation, started=earlier.started, compile_seconds=earlier.compile_seconds) == earlier:
-                return index
-        self.invocations.append(invocation)
-        return len(self.invocations) - 1
-
-    def add_warm_up(self, invocation: int, seconds: float) -> None:
-        self.invocations[invocation].compile_seconds += round(seconds, 6)
-
-    def add_measurement(self, n: int, measurement: Measurement, columns: Sequence[Column], invocation: int) -> None:
-        result = self.result(n)
+    def add(self, measurement: Measurement) -> None:
+        result = self.result(measurement.n)
         if not result.measurements:
             insort(self.results, result, key=lambda one: one.n)
-        if not result.column_solutions:
-            check = result.double_check
-            if check and check.verdict != "failed" and self.invocations[invocation].settings.get("by_column"):
-                result.double_check = None  # it did not test these columns
-            result.column_solutions = [column.solutions for column in columns]
-            result.column_seconds = [round(column.seconds, DECIMALS) for column in columns]
-        result.measurements.append(replace(measurement, invocation=invocation))
+        result.measurements.append(measurement)
 
-    def withdraw(self, measurements: Iterable[tuple[int, Measurement]]) -> None:
-        for n, measurement in measurements:
-            self.result(n).measurements.remove(measurement)
-
-    def add_classes(self, n: int, classes: int) -> None:
-        self.result(n).fundamental = classes
-
-    def add_estimate(self, n: int, estimate: float, error: float) -> None:
-        self.result(n).estimate = [estimate, error]
-
-    def add_double_check(self, n: int, check: DoubleCheck | None) -> None:
-        """Only a failure replaces a verdict that the record has."""
-        if self.result(n).double_check is None or (check and check.verdict == "failed"):
-            self.result(n).double_check = check
-
-    def add_file(self, name: str, checksums: list[str]) -> None:
-        self.files[name] = list(dict.fromkeys(checksums))
+    def adopt(self, base: Literal[0, 1], shard: Shard | None) -> None:
+        """Take on a command's base and shard, unless what is recorded has others."""
+        named = str(shard) if shard else None
+        if self.invocations and self.shard != named:
+            held = f"shard {self.shard}" if self.shard else "a run that is no shard"
+            raise InputError(f"the folder holds {held}; use another --out")
+        if self.results and self.base != base:
+            sizes = format_sizes(result.n for result in self.results)
+            remedy = f"give --base {self.base}, use another --out, or do n = {sizes} again too, with --fresh"
+            raise InputError(f"the folder numbers columns from {self.base}; {remedy}")
+        self.base, self.shard = base, named
 
     def forget(self, sizes: Collection[int]) -> None:
         self.results = [result for result in self.results if result.n not in sizes]
-        for n in sizes:
-            self.files.pop(solutions_name(n), None)
+
+
+def this_invocation(command: str, settings: dict[str, Any]) -> Invocation:
+    where = machine.describe(), machine.versions(), backends.chosen().name
+    return Invocation(command, now(), settings, *where, this_build(), finished=False)
+
+
+def now() -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
+
+
+def measured_columns(method: str, seconds: list[float]) -> list[float]:
+    """`rows` gets the right half by mirroring, and `colours` counts all columns together."""
+    return [round(one, DECIMALS) for one in seconds[: (len(seconds) + 1) // 2]] if method == "rows" else []
 
 
 def shard_name(shard: Shard) -> str:
@@ -202,10 +235,3 @@ def shard_name(shard: Shard) -> str:
 def solutions_name(n: int) -> str:
     """The path of a size's solutions within a folder."""
     return f"solutions/n{n:02}.csv"
-
-
-def this_invocation(command: str, settings: dict[str, Any]) -> Invocation:
-    from nqueens_batch.simd import backends
-
-    started = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
-    return Invocation(command, started, settings, machine.describe(), machine.versions(), backends.chosen().name)

@@ -1,6 +1,5 @@
-"""run.json: a run's record as it is stored."""
+"""run.json: a run's record as it is stored. Every format is read, and only the newest is written."""
 
-import hashlib
 import json
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -8,26 +7,26 @@ from typing import Any, NamedTuple
 import msgspec
 
 from nqueens_batch.errors import InputError, file_errors
-from nqueens_batch.run.record import Record
+from nqueens_batch.run.record import Measurement, Record, Result, measured_columns
+from nqueens_batch.support.ownership import checksum
 from nqueens_batch.support.sizes import whole_number
 from nqueens_batch.support.text import decode
 
 RUN_JSON = "run.json"
-FORMAT_VERSION = 2
-_ADDED = {"backend", "solver", "status", "peak_mb", "output", "estimate"}  # by format 2
+FORMAT_VERSION = 3
+
+_KEYS = {*Record.__struct_fields__, "format_version", "files", "checksum"}
+_KEYS_OF_RESULTS = {*Result.__struct_fields__, *Measurement.__struct_fields__, "verdict", "fraction", "detail"}
+_REALS = ("seconds", "fraction", "estimate", "peak_mb")  # how their keys end
+_MEASUREMENT_INDENT = 4
 
 
 class Stored(NamedTuple):
     record: Record
-    content: bytes
     is_sound: bool
     """Whether the results are those that the checksum was made for."""
-    has_more: bool
-    """Whether the file has keys that this release does not know, and that writing it anew would lose."""
-
-
-class _Version(msgspec.Struct):
-    format_version: int
+    files: dict[str, list[str]]
+    """The checksums of the folder's files, where an earlier format held them."""
 
 
 def read_run_json(folder: Path) -> Stored:
@@ -36,11 +35,12 @@ def read_run_json(folder: Path) -> Stored:
         content = path.read_bytes()
     try:
         data = json.loads(decode(content))
-        if (version := msgspec.convert(data, _Version).format_version) <= FORMAT_VERSION:
+        if (version := data["format_version"]) <= FORMAT_VERSION:
             return _checked(data, content)
-    except (ValueError, RecursionError, msgspec.MsgspecError) as error:
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError, msgspec.MsgspecError) as error:
+        cause = f"it has no {error}" if isinstance(error, KeyError) else error
         remedy = "restore it or use another folder"
-        raise InputError(f"{path} is damaged or is not a run's record ({error}); {remedy}") from None
+        raise InputError(f"{path} is damaged or is not a run's record ({cause}); {remedy}") from None
     raise InputError(
         f"{path} has format version {version}, but this release reads up to {FORMAT_VERSION}; upgrade nqueens-batch"
     )
@@ -55,46 +55,63 @@ def read_sound(folder: Path) -> Stored:
 
 
 def to_bytes(record: Record) -> bytes:
-    data = msgspec.to_builtins(record)
-    for result, stored in zip(record.results, data["results"], strict=True):
-        for one, row in zip(result.measurements, stored["measurements"], strict=True):
-            row["backend"] = None if one.backend == record.usual_backend(one) else one.backend
-        # Until a folder needs what format 2 adds, release 1.0 can read it too.
-        for row in (stored, *stored["measurements"]):
-            for key in [key for key in _ADDED if row.get(key) is None]:
-                row.pop(key, None)
-            if row.keys() & _ADDED or row.get("mode") == "by-column":
-                record.format_version = data["format_version"] = 2
-    record.checksum = data["checksum"] = _checksum(data)
-    return (_layout(data) + "\n").encode()
+    data = {"format_version": FORMAT_VERSION, **msgspec.to_builtins(record)}
+    return (_layout({**data, "checksum": _checksum(data)}) + "\n").encode()
+
+
+def upgrade(data: dict[str, Any]) -> None:
+    """From format 1 or 2, which knew no builds, and had one set of columns and one double-check for each n."""
+    for invocation in data["invocations"]:
+        invocation["build"] = invocation["versions"]["nqueens-batch"]
+    for result in data["results"]:
+        for one in result["measurements"]:
+            invocation = data["invocations"][one["invocation"]]
+            one.update(n=result["n"], measured_at=invocation["started"])
+            if "solver" not in one and not invocation["settings"].get("scheduler"):
+                one.setdefault("backend", invocation["backend"])
+        ours = [one for one in result["measurements"] if "solver" not in one]
+        by_column = [one for one in ours if one["method"] == "rows" or one["mode"] == "by-column"]
+        for first in (by_column if result["column_solutions"] else ours)[:1]:
+            first.update(column_solutions=result["column_solutions"], double_check=result["double_check"])
+            first.update(column_seconds=measured_columns(first["method"], result["column_seconds"]))
 
 
 def _checked(data: dict[str, Any], content: bytes) -> Stored:
+    is_sound = data["checksum"] == _checksum(data) or data["checksum"] == _checksum(_as_written(data))
+    files = {}
+    if data["format_version"] < FORMAT_VERSION:
+        files = msgspec.convert(data["files"], dict[str, list[str]])
+        if _as_written(data) == data:  # else writing it anew would lose what a user has added
+            files[RUN_JSON] = [checksum(content)]
+        upgrade(data)
     record = msgspec.convert(data, Record)
-    known = _as_stored(msgspec.to_builtins(record), data)
-    for result in record.results:
-        for one in result.measurements:
-            whole_number(one.invocation, "invocation", 0, len(record.invocations) - 1)
-            one.backend = one.backend or record.usual_backend(one)
-    return Stored(record, content, record.checksum in (_checksum(data), _checksum(known)), known != data)
+    for one in record.measurements:
+        whole_number(one.invocation, "invocation", 0, len(record.invocations) - 1)
+    return Stored(record, is_sound, files)
 
 
-def _as_stored(checked: Any, stored: Any) -> Any:
-    """The checked values under just the keys that are stored. Many JSON tools write 0.0 as 0, and this undoes it."""
-    if isinstance(stored, dict):
-        return {key: _as_stored(checked[key], value) for key, value in stored.items() if key in checked}
-    return list(map(_as_stored, checked, stored)) if isinstance(stored, list) else checked
+def _as_written(data: dict[str, Any]) -> dict[str, Any]:
+    """Without keys that were added by hand, and with 0.0 again where a JSON tool has made it 0."""
+
+    def undone(value: Any, key: str) -> Any:
+        if isinstance(value, dict):
+            return {key: undone(item, key) for key, item in value.items() if key in _KEYS_OF_RESULTS}
+        if isinstance(value, list):
+            return [undone(item, key) for item in value]
+        return float(value) if isinstance(value, int) and key.endswith(_REALS) else value
+
+    return {key: undone(value, key) if key == "results" else value for key, value in data.items() if key in _KEYS}
 
 
 def _checksum(data: dict[str, Any]) -> str:
     guarded = [data.get(key) for key in ("base", "shard", "results")]
-    return hashlib.sha256(json.dumps(guarded, sort_keys=True, separators=(",", ":")).encode()).hexdigest()
+    return checksum(json.dumps(guarded, sort_keys=True, separators=(",", ":")).encode())
 
 
 def _layout(value: Any, indent: str = "") -> str:
-    """JSON in which a list or object of plain values takes one line."""
+    """JSON in which a measurement, and any list or object of plain values, takes one line."""
     items = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
-    if not any(isinstance(item, dict | list) for item in items):
+    if len(indent) == _MEASUREMENT_INDENT or not any(isinstance(item, dict | list) for item in items):
         return json.dumps(value)
     inner = indent + " "
     if isinstance(value, list):

@@ -22,8 +22,10 @@ from nqueens_batch.support.sizes import LIST_UP_TO, MAX_SIZE, format_sizes, pars
 from nqueens_batch.support.wording import command_line
 
 _MAX_REPEAT = 10_000
+_MAX_TASKS = 250_000
 _MAX_TIMEOUT = 1_000_000
 _MAX_SHARDS = 100_000
+_DATA_FILE = re.compile(r"\.(csv|tsv|jsonl?|txt|npy|parquet|xlsx?|ods|html|md|tex|gz|zip)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -53,26 +55,20 @@ class Settings:
         return self.out / shard_name(self.shard) if self.out and self.shard else self.out
 
     @property
-    def shard_text(self) -> str | None:
-        return str(self.shard) if self.shard else None
-
-    @property
-    def compares(self) -> bool:
-        """Whether it names several contenders."""
-        return len(self.method) > 1 or len(self.lanes) > 1 or bool(self.solvers)
+    def contenders(self) -> int:
+        return len(self.method) * (len(self.lanes) or 1) + len(self.solvers)
 
     @property
     def can_list(self) -> bool:
         """Only where every contender can, since all must do the same work."""
-        all_can = "colours" not in self.method
-        return all_can and not (self.count_only or self.shard or self.solvers)
+        return not ("colours" in self.method or self.count_only or self.shard or self.solvers)
 
     def lists(self, n: int) -> bool:
         return self.can_list and n <= self.list_up_to
 
-    def worker_counts(self) -> list[int | None]:
-        """None stands for a cluster."""
-        return [None] if self.scheduler is not None else [*self.workers] or [machine.default_workers()]
+    def worker_counts(self) -> list[int]:
+        """0 stands for a cluster."""
+        return [0] if self.scheduler is not None else [*self.workers] or [machine.default_workers()]
 
     def as_json(self) -> dict[str, Any]:
         address = None if self.scheduler is None else scheduler_name(self.scheduler)
@@ -102,7 +98,7 @@ def check_settings(**given: Any) -> Settings:
     """From every argument of `run_batch`."""
     settings = Settings(
         sizes=tuple(parse_sizes(given["sizes"])),
-        out=None if given["out"] is None else folder_named(given["out"]),
+        out=None if given["out"] is None else out_folder(given["out"]),
         list_up_to=whole_number(given["list_up_to"], "--list-up-to", 0, MAX_SIZE),
         workers=_worker_counts(given["workers"]),
         repeat=whole_number(given["repeat"], "repeat", 1, _MAX_REPEAT),
@@ -113,7 +109,7 @@ def check_settings(**given: Any) -> Settings:
         lanes=_lanes(given["lanes"]),
         solvers=check_programs(given["solvers"], given["answers"]),
         timeout=None if given["timeout"] is None else _seconds(given["timeout"]),
-        **{field.name: _flag(given[field.name], field.name) for field in fields(Settings) if field.type is bool},
+        **{field.name: flag(given[field.name], field.name) for field in fields(Settings) if field.type is bool},
     )
     check_scheduler(settings.scheduler, given["workers"])
     if settings.lanes and settings.scheduler is not None:
@@ -122,6 +118,10 @@ def check_settings(**given: Any) -> Settings:
         raise InputError("--timeout is for outside programs; name one with --solver, or leave it out")
     if settings.shard:
         _check_shard_options(settings)
+    tasks = len(settings.sizes) * settings.contenders * len(settings.worker_counts()) * settings.repeat
+    if tasks > _MAX_TASKS:
+        product = f"sizes, contenders, worker counts and repeats multiply to {tasks:,} measurements"
+        raise InputError(f"{product}, but one command takes at most {_MAX_TASKS:,}; ask for fewer")
     return settings
 
 
@@ -131,6 +131,14 @@ def folder_named(path: Any) -> Path:
     if not text or "\0" in text:
         raise InputError(f"{text!r} is not the name of a folder")
     return Path(text)
+
+
+def out_folder(path: Any) -> Path:
+    folder = folder_named(path)
+    if _DATA_FILE.fullmatch(folder.suffix) and not os.path.isdir(folder):  # noqa: PTH112  (it never raises)
+        remedy = f"for one table, use `run --format csv > FILE`, or take summary.csv from --out {folder.stem}"
+        raise InputError(f"--out names a folder, but {folder} looks like a file; {remedy}")
+    return folder
 
 
 def parse_shard(shard: Any) -> Shard:
@@ -149,7 +157,7 @@ def _check_shard_options(settings: Settings) -> None:
     refused = {
         "--repeat": settings.repeat > 1,
         "a list of --workers": len(settings.workers) > 1,
-        "several contenders": settings.compares,
+        "several contenders": settings.contenders > 1,
         "--fundamental": settings.fundamental,
     }
     if option := next(filter(refused.get, refused), None):
@@ -192,7 +200,7 @@ def _seconds(timeout: Any) -> float:
     return float(timeout)
 
 
-def _flag(value: Any, name: str) -> bool:
+def flag(value: Any, name: str) -> bool:
     if not isinstance(value, bool | np.bool_):
         raise InputTypeError(f"{name} must be True or False, not {value!r}")
     return bool(value)

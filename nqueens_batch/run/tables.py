@@ -1,211 +1,155 @@
-"""A run's tables: their columns and types, their rows as a record gives them, and their CSV form.
+"""A run's tables. They are made from the record, and nothing flows back."""
 
-Counts are Python ints in columns of dtype object: those hold any size, stay exact beside a missing value
-(`pd.NA`) and add up without wrapping.
-"""
-
-import operator
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from enum import Enum, auto
+from functools import cache, cached_property
+from itertools import zip_longest
+from pathlib import Path
 from statistics import median
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from msgspec.structs import asdict
 from numpy.typing import NDArray
 
 from nqueens_batch import known
-from nqueens_batch.run.record import DECIMALS, OURS, Measurement, Record, Result, solutions_name
+from nqueens_batch.run.record import COUNTING, DECIMALS, Measurement, Record, Result, solutions_name
+from nqueens_batch.run.statistics import statistics_of
+from nqueens_batch.support.counts import count_column
 from nqueens_batch.support.table import as_text_cell
 
 Cells = dict[str, Any]
 """A row of a table."""
 
 PANDAS_UP_TO = 13  # the largest n whose solutions `run` writes with pandas
+TABLES = ("summary", "columns", "timings", "statistics")
 
-
-class Content(Enum):
-    NUMBER = auto()
-    COUNT = auto()
-    REAL = auto()
-    FLAG = auto()
-    WORD = auto()  # one of the program's own words, in any letter case
-    NAME = auto()  # the user's own text
-    TEXT = auto()
-
-
-_CONTENTS = {
-    **dict.fromkeys(["n", "first_column", "workers", "repeat"], Content.NUMBER),
-    **dict.fromkeys(["solutions", "fundamental"], Content.COUNT),
-    **dict.fromkeys(["seconds", "cpu_seconds", "search_seconds", "write_seconds"], Content.REAL),
-    "solutions_per_second": Content.REAL,
-    "resumed": Content.FLAG,
-    **dict.fromkeys(["mode", "method", "check", "double_check"], Content.WORD),
-    "solutions_file": Content.TEXT,
+HEADERS = {
+    "summary": "n,solutions,mode,method,workers,seconds,cpu_seconds,solutions_per_second,check,solutions_file,"
+    "fundamental,double_check,list_seconds",
+    "columns": "n,first_column,solutions,seconds",
+    "timings": "n,mode,method,workers,repeat,seconds,cpu_seconds,search_seconds,write_seconds,resumed,"
+    "solver,backend,solutions,peak_mb,status,build,measured_at,machine,invocation",
 }
-OF_CONTENDERS = {
-    "solver": Content.NAME,
-    "backend": Content.WORD,
-    "solutions": Content.COUNT,
-    "peak_mb": Content.REAL,
-    "status": Content.WORD,
-}
-"""The columns that timings.csv of release 1.0 lacks."""
+NUMBERS = ("n", "first_column", "workers", "repeat", "invocation")
+COUNTS = ("solutions", "fundamental")
+REALS = ("seconds", "cpu_seconds", "search_seconds", "write_seconds", "list_seconds", "solutions_per_second", "peak_mb")
+_OPTIONAL = ("fundamental", "double_check")  # only where some row has a value
 
 
-@dataclass(frozen=True)
-class Schema:
-    columns: list[str]  # always written, in this order
-    needed: list[str]  # a file without these cannot be read
-    filled: list[str]  # never empty
-    key: list[str]  # no two rows agree in these, and rows are read in their order
-    optional: tuple[str, ...] = ()  # written only where some row has a value
+@dataclass(frozen=True, eq=False)
+class Run:
+    """A run's tables. `manifest` is its record, or None for a folder that has only tables."""
 
-    @property
-    def contents(self) -> dict[str, Content]:
-        return _CONTENTS | {name: content for name, content in OF_CONTENDERS.items() if name in self.columns}
+    path: Path | None
+    summary: pd.DataFrame
+    columns: pd.DataFrame
+    timings: pd.DataFrame
+    manifest: Record | None
 
-
-_SERIES = ["mode", "method", "workers"]
-SCHEMAS = {
-    "summary": Schema(
-        columns=[
-            *("n", "solutions", *_SERIES, "seconds", "cpu_seconds"),
-            *("solutions_per_second", "check", "solutions_file"),
-        ],
-        needed=["n", "solutions"],
-        filled=["n"],
-        key=["n"],
-        optional=("fundamental", "double_check"),
-    ),
-    "columns": Schema(
-        columns=["n", "first_column", "solutions", "seconds"],
-        needed=["n", "first_column", "solutions"],
-        filled=["n", "first_column"],
-        key=["n", "first_column"],
-    ),
-    "timings": Schema(
-        columns=[
-            *("n", *_SERIES, "repeat", "seconds", "cpu_seconds"),
-            *("search_seconds", "write_seconds", "resumed"),
-            *OF_CONTENDERS,
-        ],
-        needed=["n", *_SERIES, "seconds", "resumed"],
-        filled=["n", *_SERIES, "seconds"],
-        key=[],
-    ),
-}
-
-_DTYPES = {Content.COUNT: "object", Content.REAL: "float64", Content.FLAG: "bool"}
+    @cached_property
+    def statistics(self) -> pd.DataFrame:
+        return statistics_of(self.timings)
 
 
-def write_csv_with_pandas(table: pd.DataFrame) -> bytes:
-    """The bytes of a table's file. The encoder of large listings must give the same."""
-    return table.to_csv(index=False, lineterminator="\n", float_format=_without_exponent).encode()
+def run_of(record: Record, path: Path | None) -> Run:
+    results = [result for result in record.results if result.ours]
+    summary = make_table("summary", (_summary_row(record, result, path) for result in results))
+    columns = make_table("columns", (row for result in results for row in _column_rows(result.fullest, record.base)))
+    return Run(path, summary, columns, timings_table(record, record.measurements), record)
+
+
+def timings_table(record: Record, measurements: Iterable[Measurement]) -> pd.DataFrame:
+    origins = [{"build": one.build, "machine": one.kind_of_machine} for one in record.invocations]
+    is_wrong = cache(lambda n, count: count is not None and known.judge(n, [count]).fault)
+    rows = (
+        {
+            **asdict(one),
+            **origins[one.invocation],
+            "status": "mismatch" if is_wrong(one.n, one.solutions) else one.status,
+        }
+        for one in measurements
+    )
+    return make_table("timings", rows)
+
+
+def make_table(name: str, rows: Iterable[Mapping[str, Any]]) -> pd.DataFrame:
+    """The table `summary`, `columns` or `timings`. A key that is absent or None is a missing value."""
+    rows = list(rows)
+    cells = {column: [row.get(column) for row in rows] for column in HEADERS[name].split(",")}
+    shown = [column for column in cells if column not in _OPTIONAL or set(cells[column]) - {None}]
+    return pd.DataFrame({column: _column(column, cells[column]) for column in shown})
 
 
 def solutions_table(solutions: NDArray[np.uint8], base: int = 0) -> pd.DataFrame:
     return pd.DataFrame(solutions + base, columns=[f"row{row + base}" for row in range(solutions.shape[1])])
 
 
-def tables_of(record: Record, listed: Container[int]) -> dict[str, pd.DataFrame]:
-    """Each table by its name. `listed` holds the sizes that have a file of solutions."""
-    results = [result for result in record.results if result.ours]
-    rows = {
-        "summary": [_summary_row(result, result.n in listed) for result in results],
-        "columns": [
-            {"n": result.n, "first_column": column, "solutions": solutions, "seconds": seconds}
-            for result in results
-            for column, (solutions, seconds) in enumerate(
-                zip(result.column_solutions, result.column_seconds, strict=True), record.base
-            )
-        ],
-        "timings": timing_rows(record),
-    }
-    return {name: make_table(name, rows[name]) for name in rows}
+def write_csv_with_pandas(table: pd.DataFrame) -> bytes:
+    """The bytes of a table's file. The encoder of large listings must give the same."""
+    if "solver" in table:
+        table = table.assign(solver=table["solver"].map(as_text_cell))
+    return table.to_csv(index=False, lineterminator="\n", float_format=_without_exponent).encode()
 
 
-def make_table(name: str, rows: Iterable[Mapping[str, Any]]) -> pd.DataFrame:
-    """The table `summary`, `columns` or `timings`. A key that is absent or None is a missing value."""
-    schema, rows = SCHEMAS[name], list(rows)
-    optional = [column for column in schema.optional if not all(pd.isna(row.get(column)) for row in rows)]
-    added = [column for row in rows for column in row if column not in schema.optional]
-    columns = {
-        name: schema.contents.get(name, Content.TEXT) for name in dict.fromkeys([*schema.columns, *optional, *added])
-    }
-    return pd.DataFrame({name: _series(columns[name], [row.get(name) for row in rows]) for name in columns})
+def pooled(record: Record, series: Sequence[Measurement]) -> list[Measurement]:
+    """Those that give a series its time: of the newest origin, and resumed ones only if there are no others."""
+    origins = [one.origin for one in record.invocations]
+    newest = [one for one in series if origins[one.invocation] == origins[series[-1].invocation]]
+    newest = [one for one in newest if one.mode != "process" or one.invocation == series[-1].invocation]
+    return [one for one in newest if not one.resumed] or newest
 
 
-def rows_of(frame: pd.DataFrame) -> list[Cells]:
-    """A table's rows as plain Python values, with None for a missing one."""
-    columns = {str(name): frame[name].tolist() for name in frame.columns}
-    return [
-        {name: None if pd.isna(values[row]) else values[row] for name, values in columns.items()}
-        for row in range(len(frame))
-    ]
+def median_time(measurements: Iterable[Measurement]) -> float:
+    return round(median(one.seconds for one in measurements), DECIMALS)
 
 
-def _headline(measurements: list[Measurement]) -> list[Measurement]:
-    """The series that stands for a size: listed if any is, by the latest command's quickest contender."""
-    latest = max(reversed(measurements), key=lambda one: one.mode == "listed")
-    rivals = dict.fromkeys(one.contender for one in measurements if one.invocation == latest.invocation)
-    alike = ([one for one in measurements if one.contender == rival] for rival in rivals)
-    return min(map(_on_most_workers, alike), key=lambda series: median(one.seconds for one in series))
+def _headline(record: Record, measurements: list[Measurement]) -> list[Measurement]:
+    """The series that stands for a size: the latest command's quickest contender, on its most workers."""
+    by_contender: dict[object, list[Measurement]] = {}
+    for one in measurements:
+        by_contender.setdefault((one.mode, one.method, one.backend), []).append(one)
+    rivals = [pooled(record, its) for its in by_contender.values() if its[-1].invocation == measurements[-1].invocation]
+    most = [max(one.workers for one in its) for its in rivals]
+    widest = ([one for one in its if one.workers == workers] for its, workers in zip(rivals, most, strict=True))
+    return min(widest, key=median_time)
 
 
-def _on_most_workers(measurements: list[Measurement]) -> list[Measurement]:
-    unbroken = [one for one in measurements if not one.resumed] or measurements
-    most = max(one.workers for one in unbroken)
-    return [one for one in unbroken if one.workers == most]
-
-
-def _summary_row(result: Result, has_file: bool) -> Cells:
-    series, count = _headline(result.ours), next(iter(result.counts), None)
-    seconds = median(one.seconds for one in series)
+def _summary_row(record: Record, result: Result, folder: Path | None) -> Cells:
+    """A size that has no count of its own timed here has a listing or a whole process to stand in."""
+    ours, count, file = result.ours, next(iter(result.counts), None), solutions_name(result.n)
+    listings = [one for one in ours if one.mode == "listed"]
+    series = _headline(record, [one for one in ours if one.mode in COUNTING] or listings or ours)
+    seconds, check = median_time(series), result.double_check
     return {
         "n": result.n,
         "solutions": count,
-        "mode": series[0].mode,
+        "mode": "listed" if listings else series[0].mode,
         "method": series[0].method,
         "workers": series[0].workers,
         "seconds": seconds,
-        "cpu_seconds": median(one.cpu_seconds for one in series),
+        "cpu_seconds": round(median(one.cpu_seconds for one in series), DECIMALS),
         "solutions_per_second": None if count is None or not seconds else round(count / seconds, 1),
         "check": "partial" if count is None else result.judgement.check,
-        "solutions_file": solutions_name(result.n) if has_file else None,
+        "solutions_file": file if listings and folder and (folder / file).exists() else None,
         "fundamental": result.fundamental,
-        "double_check": result.double_check and result.double_check.verdict,
+        "double_check": check and check.verdict,
+        "list_seconds": median_time(_headline(record, listings)) if listings else None,
     }
 
 
-def timing_rows(record: Record) -> list[Cells]:
-    return [_timing_row(result.n, one) for result in record.results for one in result.measurements]
+def _column_rows(one: Measurement, base: int) -> Iterable[Cells]:
+    for column, (solutions, seconds) in enumerate(zip_longest(one.column_solutions, one.column_seconds), base):
+        yield {"n": one.n, "first_column": column, "solutions": solutions, "seconds": seconds}
 
 
-def _timing_row(n: int, one: Measurement) -> Cells:
-    is_wrong = one.solutions is not None and known.judge(n, [one.solutions]).fault
-    status = one.status or ("mismatch" if is_wrong else "ok")
-    values = {"n": n, "solver": as_text_cell(one.solver or OURS), "status": status}
-    return {name: values[name] if name in values else getattr(one, name) for name in SCHEMAS["timings"].columns}
-
-
-def _series(content: Content, values: list[Any]) -> "pd.Series[Any]":
-    values = [_typed(value, content) for value in values]
-    if content is Content.NUMBER:
-        return pd.Series(values, dtype="Int64" if any(value is pd.NA for value in values) else "int64")
-    return pd.Series(values, dtype=_DTYPES.get(content, "string"))
-
-
-def _typed(value: Any, content: Content) -> Any:
-    missing = pd.isna(value)
-    if content is Content.FLAG:
-        return not missing and bool(value)
-    if content is Content.REAL:
-        return np.nan if missing else round(float(value), DECIMALS)
-    if missing or value == "":
-        return pd.NA
-    return operator.index(value) if content in (Content.NUMBER, Content.COUNT) else str(value)
+def _column(name: str, values: list[Any]) -> "pd.Series[Any]":
+    if name in COUNTS:
+        return count_column(values)
+    if name in NUMBERS:
+        return pd.Series(values, dtype="Int64" if None in values else "int64")
+    return pd.Series(values, dtype="float64" if name in REALS else "bool" if name == "resumed" else "string")
 
 
 def _without_exponent(number: Any) -> str:

@@ -1,5 +1,6 @@
 """The unfinished counts and unmerged shards in a folder. Their journals are only read, so a run may be going on."""
 
+from collections import Counter
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -8,7 +9,7 @@ from nqueens_batch.errors import NQueensError
 from nqueens_batch.plan import WHOLE, Shard
 from nqueens_batch.plans import plan_named
 from nqueens_batch.run.journal import Journal, count_in, journal_name
-from nqueens_batch.run.record import SHARD_FOLDERS, Record
+from nqueens_batch.run.record import COUNTING, SHARD_FOLDERS, Record
 from nqueens_batch.support.progress import LOG
 from nqueens_batch.support.table import printable
 
@@ -25,16 +26,12 @@ class Begun(NamedTuple):
 
 
 def find_unfinished(folder: Path, record: Record | None) -> list[Begun]:
-    recorded = {
-        Path(journal_name(result.n, kind, serial)).name
-        for result in (record.results if record else [])
-        for kind in {one.kind for one in result.ours if one.mode != "listed"}
-        for serial in range(1, result.made(kind) + 1)
-    }
+    made = Counter(one.task.work for one in (record.measurements if record else []) if one.mode in COUNTING)
+    recorded = {Path(journal_name(work, serial + 1)).name for work in made for serial in range(made[work])}
     plan_of, found = cache(plan_named), []
     for path in (*folder.glob("journal/n*.log"), *folder.glob(f"{SHARD_FOLDERS}/journal/n*.log")):
         try:
-            if path.name not in recorded:
+            if path.name not in recorded:  # a shard that was merged has the name of the whole
                 with path.open("rb") as file:
                     n, name, shard = count_in(file.readline())
                 found.append(_begun(Journal(plan_of(name, n), path, shard)))

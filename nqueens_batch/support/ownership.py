@@ -12,7 +12,6 @@ import re
 import time
 from collections.abc import Collection, Mapping
 from contextlib import suppress
-from enum import Enum, auto
 from itertools import count
 from pathlib import Path
 from typing import BinaryIO, cast
@@ -103,20 +102,6 @@ def new_folder(parent: Path) -> Path:
                 atomic.make_folder(path, must_be_new=True)
                 break
     return path
-
-
-class Owner(Enum):
-    NOBODY = auto()
-    US = auto()
-    EDITED = auto()
-    FOREIGN = auto()
-
-
-def owner(found: str | None, noted: Collection[str]) -> Owner:
-    """`found` is the checksum of what is there, or None."""
-    if found is None:
-        return Owner.NOBODY
-    return Owner.US if found in noted else Owner.EDITED if noted else Owner.FOREIGN
 
 
 def checksum(content: bytes | BinaryIO) -> str:

@@ -5,11 +5,13 @@ from pathlib import Path
 
 from nqueens_batch import known
 from nqueens_batch.errors import InputError
-from nqueens_batch.run.reader import load_run
-from nqueens_batch.run.record import Record, Result, solutions_name
-from nqueens_batch.run.run_json import RUN_JSON, read_run_json
-from nqueens_batch.run.tables import Cells, rows_of
+from nqueens_batch.run.reader import require_run
+from nqueens_batch.run.record import Result, solutions_name
+from nqueens_batch.run.resaved import read_tables
+from nqueens_batch.run.run_json import RUN_JSON, Stored, read_run_json
+from nqueens_batch.run.tables import Cells
 from nqueens_batch.support.sizes import MAX_SIZE, format_sizes
+from nqueens_batch.support.table import records
 from nqueens_batch.support.wording import plural
 from nqueens_batch.verify.counts import note_unpublished, wrong_count
 from nqueens_batch.verify.files import check_file
@@ -19,26 +21,32 @@ _SUMMARY, _COLUMNS, _TIMINGS = "summary.csv", "columns.csv", "timings.csv"
 
 
 class FolderCheck:
-    """The summary is held against the published counts, and every other file against the summary."""
+    """The summary is held against the published counts, and every other file against the summary.
+
+    The tables are read from their files, as those are what people use.
+    """
 
     def __init__(self, path: Path, request: Request, verdict: Verdict) -> None:
         request.refuse_board(f"{path} is a folder")
-        self._path, self._run, self._request, self._verdict = path, load_run(path), request, verdict
-        self._summary = {row["n"]: row for row in rows_of(self._run.summary)}
+        require_run(path)
+        self._path, self._run, self._request, self._verdict = path, read_tables(path), request, verdict
+        self._summary = {row["n"]: row for row in records(self._run.summary)}
         self._by_column: dict[int, list[int | None]] = defaultdict(list)
-        for row in rows_of(self._run.columns):
+        for row in records(self._run.columns):
             self._by_column[row["n"]].append(row["solutions"])
 
     def check(self) -> None:
-        request, verdict, summary, record = self._request, self._verdict, self._summary, self._run.manifest
+        request, verdict, summary = self._request, self._verdict, self._summary
+        stored = read_run_json(self._path) if self._has(RUN_JSON) else None
+        record = stored.record if stored else None
         listed = {n for n, row in summary.items() if row["solutions_file"] or row["mode"] == "listed"}
         listed |= {n for n in range(1, MAX_SIZE + 1) if self._has(solutions_name(n))}
         verdict.kind, verdict.base = "run", record.base if record else request.base
         verdict.read_as = f"a run's folder with {plural(len(listed), 'file')} of solutions"
         for n, row in summary.items():
             self._check_row(n, row, record.result(n) if record else Result(n))
-        if record:
-            self._check_record(record)
+        if stored:
+            self._check_record(stored)
         if self._by_column:
             self._check_columns()
         if self._has(_TIMINGS):
@@ -74,18 +82,18 @@ class FolderCheck:
             theirs = " and ".join(map(str, sorted(set(result.counts)))) or "no count"
             self._inconsistent(_SUMMARY, n, f"{'no count' if count is None else count}, but {RUN_JSON} has {theirs}")
 
-    def _check_record(self, record: Record) -> None:
-        if not read_run_json(self._path).is_sound:
+    def _check_record(self, stored: Stored) -> None:
+        if not stored.is_sound:
             self._inconsistent(RUN_JSON, None, "its results do not match its checksum")
-        measured = {result.n for result in record.results if result.measurements}
+        measured = {result.n for result in stored.record.results if result.ours}
         self._check_sizes(RUN_JSON, held=measured, owed=set(self._summary))
-        for name in (_COLUMNS, _TIMINGS):
-            if name in record.files and not self._has(name):
+        for name in (_SUMMARY, _COLUMNS, _TIMINGS):
+            if not self._has(name):
                 self._inconsistent(name, None, "the run wrote this file, but it is not there")
 
     def _check_columns(self) -> None:
         totals = {n: row["solutions"] for n, row in self._summary.items() if row["solutions"] is not None}
-        by_rows = {n for n in totals if self._summary[n]["method"] == "rows"}
+        by_rows = {n for n in totals if self._summary[n]["method"] == "rows" and self._summary[n]["mode"] != "process"}
         self._check_sizes(_COLUMNS, held=set(self._by_column), owed=by_rows)
         for n in sorted(totals.keys() & self._by_column.keys()):
             counts = self._by_column[n]

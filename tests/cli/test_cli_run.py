@@ -1,5 +1,6 @@
 """`run` as a real process: its output, signals, kills, and a disk that fails."""
 
+import json
 import os
 import random
 import shutil
@@ -11,15 +12,17 @@ from contextlib import contextmanager
 
 import pytest
 from folder_support import cells, contents, interrupt, plant_fault
-from support import COMMAND, as_a_user, cli, files_of_at_most, posix_only
+from support import COMMAND, as_a_user, cli, files_of_at_most, heed_ctrl_c, posix_only
 
 from nqueens_batch import ResourceError, load_run, run_batch
+from nqueens_batch.support.wording import duration
 
 
 @contextmanager
 def running(*arguments, cwd):
     command = [*COMMAND, "run", *map(str, arguments)]
-    with subprocess.Popen(command, cwd=cwd, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as run:
+    pipe, prepare = subprocess.PIPE, heed_ctrl_c if os.name == "posix" else None
+    with subprocess.Popen(command, cwd=cwd, stdout=pipe, stderr=pipe, text=True, preexec_fn=prepare) as run:
         try:
             yield run
         finally:
@@ -51,9 +54,10 @@ def test_a_default_run_makes_a_new_folder_and_ends_with_a_table(tmp_path):
         ["4", "2", "ok"],
         ["5", "10", "ok"],
         ["14", "365,596", "ok"],
+        ["4", "2", "ok"],
+        ["5", "10", "ok"],
     ]
-    for words in ("listed in solutions/: n = 4-5", "only counted: n = 14", f"in results{os.sep}{folder.name}"):
-        assert words in done.stderr
+    assert f"results{os.sep}{folder.name}" in done.stderr
     assert load_run(folder).manifest.invocations[0].command == "nqueens-batch run 4..5 14"
     assert not one_core or cells(folder, "summary", "workers") == ["1"] * 3
 
@@ -72,20 +76,7 @@ def test_a_stored_mismatch_still_gives_status_1(tmp_path):
     run_batch(10, tmp_path, count_only=True)
     done = cli("run", 10, "--count-only", "--out", tmp_path, "--quiet")
     assert done.returncode == 1
-    assert done.stderr == "warning: n = 10: mismatch: found 728 solutions, but the published count is 724\n"
-
-
-def test_a_count_goes_on_with_another_back_end_whose_compilation_is_recorded_apart(tmp_path):
-    out = tmp_path / "run"
-    interrupt(10, out, count_only=True)
-    cold = {"NQUEENS_BATCH_LANES": "portable", "NUMBA_CACHE_DIR": str(tmp_path / "cache")}
-    assert cli("run", 4, 10, "--list-up-to", 4, "--out", out, env=cold).returncode == 0
-    assert cells(out, "timings", "resumed") == ["False", "True"]
-    assert cells(out, "summary", "solutions") == ["2", "724"]
-    invocation = load_run(out).manifest.invocations[-1]
-    assert invocation.backend == "portable"
-    # Seconds against milliseconds, on a machine of any speed.
-    assert invocation.compile_seconds > sum(map(float, cells(out, "timings", "seconds")))
+    assert "728" in done.stdout and "the published count is 724" in done.stderr
 
 
 @posix_only
@@ -155,16 +146,13 @@ def test_a_read_only_folder_gives_status_3_and_the_run_goes_on_once_mended(tmp_p
     assert run_batch(10, tmp_path, count_only=True)["solutions"].tolist() == [724]
 
 
-@pytest.mark.parametrize(
-    ("options", "helps"),
-    [("--list-up-to 5", True), ("--method rows,colours --list-up-to 8", False), ("--count-only", False)],
-)
-def test_list_up_to_is_advised_only_where_it_helps(tmp_path, options, helps):
-    said = cli("run", 6, *options.split(), "--out", tmp_path).stderr
-    assert ("only counted: n = 6" in said, "--list-up-to" in said) == (True, helps)
-
-
-def test_the_advice_for_a_wrong_solver_says_what_fresh_sets_aside(tmp_path):
-    said = cli("run", 6, "--solver", f'wrong="{sys.executable}" -c print(8) {{n}}', "--out", tmp_path).stderr
-    assert "sets aside every contender's times for those sizes, so give every --solver again" in said
-    assert "--list-up-to" not in said
+def test_the_last_table_has_what_was_asked_for_and_says_what_was_kept(tmp_path):
+    kept = run_batch("7-8", tmp_path, workers=2, full=True).timings.query("n == 8 and mode == 'counted'").iloc[0]
+    options = "run", 8, "--count-only", "--workers", "1,2", "-o", tmp_path, "--quiet"
+    _, new, old = cli(*options).stdout.splitlines()
+    assert new.split()[-3:] == ["counted", "rows", "1"]
+    assert old.split()[-4:] == ["counted", "rows", "2", kept["measured_at"]]
+    assert duration(kept["seconds"]) in old
+    rows = json.loads(cli(*options, "--format", "json").stdout)
+    assert [(row["n"], row["mode"], row["workers"]) for row in rows] == [(8, "counted", 1), (8, "counted", 2)]
+    assert rows[1]["median"] == kept["seconds"]

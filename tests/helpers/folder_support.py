@@ -2,6 +2,7 @@
 
 import csv
 import inspect
+import sys
 import zlib
 from contextlib import contextmanager
 
@@ -9,9 +10,9 @@ import pytest
 
 from nqueens_batch import run_batch
 from nqueens_batch.rows.plan import RowsPlan
+from nqueens_batch.run.folder import Folder
 from nqueens_batch.run.job import Job
 from nqueens_batch.run.settings import check_settings
-from nqueens_batch.run.writer import Writer
 from nqueens_batch.support.progress import Progress
 
 
@@ -31,6 +32,11 @@ def contents(folder):
 
 def set_aside(folder, name):
     return [path.read_bytes() for path in sorted(folder.glob(f"old/*/{name}"))]
+
+
+def python(code):
+    """An outside program."""
+    return f'"{sys.executable}" -S -c "{code}"'
 
 
 class DearPlan(RowsPlan):
@@ -66,7 +72,7 @@ def interrupt(sizes, out, piece=0, units=2, **options):
     arguments.apply_defaults()
     settings = check_settings(**arguments.arguments)
     with pytest.raises(KeyboardInterrupt):
-        Job(settings, Writer(settings.folder), settings.as_command(), CtrlC(piece, units)).run()
+        Job(settings, Folder(settings.folder), settings.as_command(), CtrlC(piece, units)).run()
 
 
 def plant_fault(journal, error, record=0):

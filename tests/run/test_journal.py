@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from nqueens_batch import Board, InputError
 from nqueens_batch.parallel import open_executor
 from nqueens_batch.plan import Shard, Subtotal
-from nqueens_batch.plans import choose_plan
-from nqueens_batch.run.journal import Journal
+from nqueens_batch.plans import choose_plan, plan_named
+from nqueens_batch.run.journal import Journal, plan_to_follow
 from nqueens_batch.solve.counting import count
 from nqueens_batch.solve.subtotals import CELLS, Subtotals
 from nqueens_batch.support.progress import SILENT
@@ -131,3 +131,14 @@ def test_many_huge_subtotals_make_a_small_file_and_an_exact_total(tmp_path):
     assert CELLS <= len(list(again)) <= CELLS + len(plan.sections)
     assert len(journal.path.read_bytes().splitlines()) == 1 + len(list(again))
     assert again.total == 2 * units * value
+
+
+def test_an_earlier_plan_is_followed_by_its_shard_and_the_siblings_even_without_its_header(tmp_path):
+    paths = {number: tmp_path / f"shard-{number}-of-9/journal/n25-colours-1.log" for number in (1, 2)}
+    usual = choose_plan(Board(25))
+    assert plan_to_follow(usual, paths[2], Shard(2, 9)).name == "colours/2"
+    first = Journal(plan_named("colours/1", 25), paths[1], Shard(1, 9))
+    first.record([Subtotal(range(5), 7, 1.0, 1.0)])
+    first.save()
+    first.path.write_bytes(b"#" + first.path.read_bytes())
+    assert [plan_to_follow(usual, path, Shard(at, 9)).name for at, path in paths.items()] == ["colours/1"] * 2

@@ -1,41 +1,36 @@
-import shutil
-
+import pandas as pd
 import pytest
-from made_up_runs import make_run, timed
-from support import ROOT
 
 import nqueens_batch as nq
-
-Q29 = 2**64 + 12345
 
 
 @pytest.fixture
 def folder(tmp_path):
-    timings = [*timed(6, [0.25, 0.5], mode="listed"), *timed(27, [5]), *timed(29, [7], resumed=True)]
-    return make_run(tmp_path / "run", timings, counts={29: Q29})
+    nq.run_batch("6,8", tmp_path / "run", list_up_to=6, fundamental=True)
+    return tmp_path / "run"
 
 
-def test_tables_and_record(folder):
-    run = nq.load_run(str(folder))
-    assert run.summary["solutions"].tolist() == [4, 234907967154122528, Q29]
-    assert run.columns["solutions"].tolist() == [0, 1, 1, 1, 1, 0]
-    assert run.timings["seconds"][~run.timings["resumed"]].tolist() == [0.25, 0.5, 5]
-    assert run.manifest.invocations[0].backend == "avx2"
-
-
-def test_a_summary_is_enough(folder):
-    for name in ("columns.csv", "timings.csv", "run.json"):
-        (folder / name).unlink()
-    run = nq.load_run(folder)
-    assert (len(run.summary), len(run.columns), len(run.timings), run.manifest) == (3, 0, 0, None)
-    assert "seconds" in run.timings
-
-
-def test_the_record_shows_the_rounding_of_an_unpublished_count(folder):
+def test_the_tables_come_from_the_record_whatever_became_of_their_files(folder):
     summary = folder / "summary.csv"
-    summary.write_text(summary.read_text().replace(str(Q29), str(int(float(Q29)))))
-    with pytest.raises(nq.InputError, match=r"n = 29: \d+ was rounded"):
-        nq.load_run(folder)
+    summary.write_text(summary.read_text().replace("8,92,", "8,93,"))
+    (folder / "timings.csv").unlink()
+    run = nq.load_run(str(folder))
+    assert (run.summary["solutions"].tolist(), len(run.timings)) == ([4, 92], 3)
+    assert run.summary["solutions"].dtype == run.columns["solutions"].dtype == "Int64"
+
+
+def test_without_the_record_the_files_give_the_same_tables(folder):
+    recorded = nq.load_run(folder)
+    (folder / "run.json").unlink()
+    for name in ("summary", "columns", "timings", "statistics"):
+        pd.testing.assert_frame_equal(getattr(nq.load_run(folder), name), getattr(recorded, name))
+
+
+def test_a_summary_is_enough(tmp_path):
+    (tmp_path / "summary.csv").write_text("n,solutions\n8,92\n")
+    run = nq.load_run(tmp_path)
+    assert (len(run.summary), len(run.columns), len(run.timings), len(run.statistics)) == (1, 0, 0, 0)
+    assert run.manifest is None
 
 
 @pytest.mark.parametrize(
@@ -57,24 +52,3 @@ def test_what_is_no_run_is_named(folder, path, message):
 def test_a_path_is_needed():
     with pytest.raises(nq.InputTypeError):
         nq.load_run(8)
-
-
-@pytest.mark.parametrize(
-    ("table", "added"),
-    [
-        *(("timings", {name: "See Notes"}) for name in ("solver", "backend", "solutions", "peak_mb", "Status")),
-        ("timings", {"status": "checked by me", "solver": "v1"}),
-        ("timings", {"status": "failed", "solver": "nqueens-batch"}),
-        ("timings", {"status": "checked", "solver": "nqueens-batch", "backend": "laptop"}),
-        ("summary", {"status": "Checked", "peak_mb": "lots", "Backend": "None"}),
-    ],
-)
-def test_columns_added_to_a_table_of_release_1_0_stay_the_users(tmp_path, table, added):
-    folder = shutil.copytree(ROOT / "tests/fixtures/finished", tmp_path / "run")
-    before, path = getattr(nq.load_run(folder), table), folder / f"{table}.csv"
-    header, *rows = path.read_text().splitlines()
-    path.write_text("\n".join([",".join([header, *added]), *(",".join([row, *added.values()]) for row in rows)]))
-    after = getattr(nq.load_run(folder), table)
-    assert after[before.columns].equals(before)
-    prefix = "your_" if table == "timings" else ""
-    assert {name: after[prefix + name][0] for name in added} == added

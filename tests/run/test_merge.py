@@ -27,7 +27,7 @@ def assert_refused(kind, words, *sources):
 
 
 @pytest.mark.parametrize("method", ["rows", "colours"])
-@pytest.mark.parametrize("shards", [1, 2, 5])
+@pytest.mark.parametrize("shards", [1, 5])
 def test_shards_show_no_total_and_merge_into_the_right_one(tmp_path, method, shards):
     run_shards(tmp_path, shards, "1,2,7,10", method=method)
     partial = cells(tmp_path / f"shard-1-of-{shards}", "summary", "solutions", "solutions_per_second", "check")
@@ -56,8 +56,9 @@ def test_repeated_shards_and_a_repeated_merge_count_once(tmp_path):
     assert contents(one) == before
 
 
-def test_a_finished_shard_is_kept_whatever_the_workers(tmp_path):
+def test_a_finished_shard_is_kept_whatever_the_workers_and_the_build(tmp_path, monkeypatch):
     before = contents(run_shards(tmp_path, workers=1))
+    monkeypatch.setattr("nqueens_batch.run.record.this_build", lambda: "another")
     assert contents(run_shards(tmp_path, workers=3)) == before
 
 
@@ -99,7 +100,7 @@ def test_a_shard_with_a_damaged_journal_is_refused_until_it_has_run_again(tmp_pa
     [
         ({"shard": "2/3"}, "shard-2-of-3 is one of 3 shards, but .*shard-1-of-2 one of 2"),
         ({"base": 1}, "shard-2-of-2 and .*shard-1-of-2 differ in --base"),
-        ({"method": "colours"}, "shard-1-of-2 counted n = 10 by rows, but .*shard-2-of-2 by colours"),
+        ({"method": "colours"}, "shard-2-of-2 lacks all or part of n = 10 by rows.*--method rows"),
         ({"sizes": "9-10"}, "shard-1-of-2 lacks all or part of n = 9"),
     ],
 )

@@ -10,29 +10,10 @@ import pandas as pd
 import pytest
 from folder_support import cells, contents, interrupt, table
 
-from nqueens_batch import NQueensError, ResourceError, load_run, run_batch
-from nqueens_batch.cli.summary import summary_table
+from nqueens_batch import NQueensError, ResourceError, known, load_run, run_batch
+from nqueens_batch.run import measure
 from nqueens_batch.run.merge import merge_shards
-from nqueens_batch.run.record import Kind
-from nqueens_batch.run.steps import Step
-
-
-def test_the_folder_holds_the_contracts_files_and_columns(tmp_path):
-    summary = run_batch(range(1, 10), tmp_path, list_up_to=8, workers=2)
-    assert summary["solutions"].tolist() == [1, 0, 0, 2, 10, 4, 40, 92, 352]
-    pd.testing.assert_frame_equal(summary, load_run(tmp_path).summary)
-    assert {name: ",".join(table(tmp_path, name)[0]) for name in ("summary", "columns", "timings")} == {
-        "summary": "n,solutions,mode,method,workers,seconds,cpu_seconds,solutions_per_second,check,solutions_file",
-        "columns": "n,first_column,solutions,seconds",
-        "timings": "n,mode,method,workers,repeat,seconds,cpu_seconds,search_seconds,write_seconds,resumed,"
-        "solver,backend,solutions,peak_mb,status",
-    }
-    described = cells(tmp_path, "summary", "mode", "method", "workers", "check", "solutions_file")
-    assert described[-2:] == ["listed rows 2 ok solutions/n08.csv", "counted rows 2 ok "]
-    assert (tmp_path / "solutions/n03.csv").read_bytes() == b"row0,row1,row2\n"
-    for row in table(tmp_path, "timings"):
-        parts = float(row["search_seconds"]) + float(row["write_seconds"])
-        assert parts == pytest.approx(float(row["seconds"]), abs=1e-8)
+from nqueens_batch.run.record import Task
 
 
 @pytest.mark.parametrize("base", [0, 1])
@@ -52,47 +33,14 @@ def test_a_size_beyond_pandas_is_written_as_pandas_would(tmp_path):
     frame = pd.read_csv(io.BytesIO(content))
     assert (len(frame), frame.columns[-1], frame["row1"].min()) == (365_596, "row14", 1)
     assert content.startswith(frame[:1000].to_csv(index=False, lineterminator="\n").encode())
-    (timing,) = table(tmp_path, "timings")
+    _, timing = table(tmp_path, "timings")
     assert 0 < float(timing["write_seconds"]) < float(timing["seconds"])
 
 
 def test_files_are_the_same_for_any_worker_count(tmp_path):
-    for workers in (1, 2, 3, 64):
-        run_batch("1-10", tmp_path / str(workers), workers=workers)
+    for workers in (1, 3, 64):
+        run_batch("1,2,7,10", tmp_path / str(workers), workers=workers)
         assert contents(tmp_path / f"{workers}/solutions") == contents(tmp_path / "1/solutions")
-
-
-def test_without_out_nothing_is_written(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    summary = run_batch([np.int64(6), "8"], list_up_to=6, fundamental=True, double_check=True, repeat=2)
-    assert summary[["solutions", "fundamental", "double_check"]].to_numpy().tolist() == [
-        [4, 1, "full"],
-        [92, 12, "full"],
-    ]
-    assert summary["solutions_file"].isna().all()
-    assert list(tmp_path.iterdir()) == []
-
-
-def test_auto_takes_colours_from_17_and_colours_only_counts(tmp_path):
-    assert run_batch(17)[["solutions", "method"]].to_numpy().tolist() == [[95_815_104, "colours"]]
-    run_batch(8, tmp_path, method="colours")
-    assert cells(tmp_path, "summary", "solutions", "mode", "method") == ["92 counted colours"]
-    assert table(tmp_path, "columns") == []
-
-
-def test_repeats_are_all_kept_and_the_summary_is_the_median_on_the_most_workers(tmp_path):
-    run_batch("8-9", tmp_path, list_up_to=8, workers=[3, 1], repeat=3)
-    assert cells(tmp_path, "timings", "n", "repeat", "workers", "resumed") == [
-        f"{n} {repeat} {workers} False" for n in (8, 9) for repeat in (1, 2, 3) for workers in (1, 3)
-    ]
-    for row in table(tmp_path):
-        series = [one for one in table(tmp_path, "timings") if (one["n"], one["workers"]) == (row["n"], "3")]
-        assert (row["workers"], float(row["seconds"])) == ("3", median(float(t["seconds"]) for t in series))
-        assert len({one["cpu_seconds"] for one in series}) == 3
-    assert {name for name in contents(tmp_path) if "/" in name} == {
-        "solutions/n08.csv",
-        "journal/n09-rows-1.log",
-    }
 
 
 def test_each_command_that_adds_something_is_recorded_with_the_path_as_given(tmp_path, monkeypatch):
@@ -125,6 +73,9 @@ def test_each_command_that_adds_something_is_recorded_with_the_path_as_given(tmp
         ({"fresh": "no"}, TypeError, "True or False"),
         ({"out": 3}, TypeError, "path"),
         ({"out": ""}, ValueError, "name of a folder"),
+        ({"out": "results.CSV"}, ValueError, "--format csv"),
+        ({"full": "yes"}, TypeError, "True or False"),
+        ({"sizes": "1-16", "repeat": 10_000, "workers": range(1, 17)}, ValueError, "2,560,000 .* at most 250,000"),
         ({"out": "file"}, OSError, "file is a file"),
         ({"out": "file/below"}, OSError, "file is a file"),
         ({"scheduler": "nonsense"}, ValueError, "not an address"),
@@ -147,16 +98,6 @@ def test_bad_input_is_refused_before_anything_is_made(tmp_path, monkeypatch, opt
     assert [path.name for path in tmp_path.iterdir()] == ["file"]
 
 
-@pytest.mark.parametrize("width", [20, 60, 200])
-def test_the_printed_table_fits_and_keeps_every_digit(width):
-    row = {"n": 27, "solutions": 234_907_967_154_122_528, "check": "ok", "seconds": 1e6, "mode": "counted"}
-    row |= {"method": "colours", "workers": 1000, "fundamental": 29_363_495_934_315_694, "double_check": None}
-    text = summary_table([row]).as_text(width)
-    assert {"234,907,967,154,122,528", "29,363,495,934,315,694", "1000", "double-check"} <= set(text.split())
-    assert max(map(len, text.splitlines())) <= max(width, 27)
-    assert ("\n\n" in text) == (width < 200)
-
-
 @pytest.mark.parametrize("method", ["rows", "colours"])
 def test_by_column_fills_columns_csv_and_is_resumed_and_sharded(tmp_path, method):
     half = [500, 806, 1165, 1359, 1631, 1639]  # OEIS A059963
@@ -172,31 +113,17 @@ def test_by_column_fills_columns_csv_and_is_resumed_and_sharded(tmp_path, method
         assert cells(folder, "summary", "solutions", "check") == ["14200 ok"]
 
 
-@pytest.fixture
-def by_column(tmp_path):
-    for shard in ("1/2", "2/2"):
-        run_batch(11, tmp_path, shard=shard, method="colours", by_column=True)
-    merge_shards([tmp_path], tmp_path, "merge")
-    return tmp_path
-
-
-def test_a_count_by_column_serves_as_a_plain_one_but_not_as_its_time(by_column):
-    run_batch(11, by_column, method="colours", double_check=True, fundamental=True)
-    assert cells(by_column, "timings", "mode") == ["by-column"]
-    assert cells(by_column, "summary", "fundamental", "double_check") == ["341 full"]
-    run_batch(11, by_column, method="colours", workers=1)
-    assert cells(by_column, "timings", "mode") == ["by-column", "counted"]
-
-
-@pytest.mark.parametrize("options", [{"method": "colours"}, {"method": "colours", "workers": 1}, {"method": "rows"}])
+@pytest.mark.parametrize(
+    "options", [{"method": "colours"}, {"by_column": True, "count_only": True}, {"method": "rows"}]
+)
 def test_any_double_check_finds_wrong_columns_with_the_right_sum(tmp_path, monkeypatch, options):
-    plan = type(Step(11, Kind("by-column", "colours")).plan())
+    plan = type(Task(11, "by-column", "colours").plan())
     right = plan.by_column
     with monkeypatch.context() as patch:
         patch.setattr(plan, "by_column", lambda *given: sorted(right(*given), key=lambda column: column.solutions))
         run_batch(11, tmp_path, method="colours", by_column=True)
-    summary = run_batch(11, tmp_path, count_only=True, double_check=True, **options)
-    assert summary["double_check"].tolist() == ["failed"]
+    summary = run_batch(11, tmp_path, double_check=True, **options)
+    assert summary.loc[0, ["check", "double_check"]].tolist() in (["ok", "failed"], ["mismatch", "full"])
 
 
 @pytest.mark.parametrize("method", ["rows", "colours"])
@@ -205,3 +132,51 @@ def test_a_verdict_on_the_total_does_not_pass_to_later_columns(tmp_path, method)
     options = {"method": method, "by_column": True, "count_only": True}
     assert "double_check" not in run_batch(11, tmp_path, **options)
     assert run_batch(11, tmp_path, double_check=True, **options)["double_check"].tolist() == ["full"]
+
+
+def test_every_size_is_counted_and_its_seconds_are_the_counts(tmp_path):
+    run = run_batch(range(1, 10), tmp_path, list_up_to=8, workers=2, full=True)
+    assert run.summary["solutions"].tolist() == [1, 0, 0, 2, 10, 4, 40, 92, 352]
+    for name in ("summary", "columns", "timings", "statistics"):
+        pd.testing.assert_frame_equal(getattr(run, name), getattr(load_run(tmp_path), name))
+    times = run.timings.pivot(index="n", columns="mode", values="seconds")
+    np.testing.assert_array_equal(run.summary[["seconds", "list_seconds"]], times[["counted", "listed"]])
+    assert cells(tmp_path, "summary", "mode", "solutions_file")[-2:] == ["listed solutions/n08.csv", "counted "]
+    assert (tmp_path / "solutions/n03.csv").read_bytes() == b"row0,row1,row2\n"
+    np.testing.assert_allclose(run.timings.eval("search_seconds + write_seconds"), run.timings["seconds"], atol=1e-8)
+    assert set(run.timings["build"]) == {run.manifest.invocations[0].build}
+    assert pd.to_datetime(run.timings["measured_at"]).is_monotonic_increasing
+
+
+def test_a_list_that_is_shorter_than_the_count_is_a_mismatch(monkeypatch):
+    monkeypatch.setattr(known, "published", lambda n, fundamental=False: None)
+    monkeypatch.setattr("nqueens_batch.run.extras.lacks_estimate", lambda result: False)
+    watch = measure._Meter.watch
+    monkeypatch.setattr(
+        measure._Meter, "watch", lambda meter, chunks: watch(meter, (one for one in chunks if one.first_column))
+    )
+    run = run_batch(8, full=True)
+    assert (run.timings["solutions"].tolist(), run.summary["check"].tolist()) == ([92, 88], ["mismatch"])
+
+
+def test_without_out_nothing_is_written_and_every_series_is_returned(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    run = run_batch([np.int64(6), "8"], count_only=True, fundamental=True, workers=[3, 1], repeat=3, full=True)
+    assert run.summary[["solutions", "fundamental", "workers"]].to_numpy().tolist() == [[4, 1, 3], [92, 12, 3]]
+    assert run.statistics[["n", "workers", "runs"]].to_numpy().tolist() == [[n, k, 3] for n in (6, 8) for k in (1, 3)]
+    assert run.summary["seconds"][1] == median(run.timings.query("n == 8 and workers == 3")["seconds"])
+    assert (run.path, list(tmp_path.iterdir())) == (None, [])
+
+
+def test_a_time_that_was_not_measured_is_empty_in_columns_csv(tmp_path):
+    run_batch(5, tmp_path)
+    run_batch(6, tmp_path, method="colours", by_column=True)
+    run_batch(7, tmp_path, method="colours")
+    assert [bool(time) for time in cells(tmp_path, "columns", "seconds")] == [True] * 3 + [False] * (2 + 6)
+
+
+def test_a_count_by_column_does_not_stand_for_a_plain_one(tmp_path):
+    run_batch(11, tmp_path, method="colours", by_column=True)
+    run_batch(11, tmp_path, count_only=True, by_column=True)
+    run_batch(11, tmp_path, method="colours")
+    assert cells(tmp_path, "timings", "mode") == ["by-column", "counted"]

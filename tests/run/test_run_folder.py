@@ -1,17 +1,20 @@
 """A second command on a folder that already holds a run."""
 
-import json
-import re
 import shutil
 from pathlib import Path
 
 import pytest
 from folder_support import cells, contents, interrupt, plant_fault, set_aside, table
 
-from nqueens_batch import InputError, ResourceError, run_batch
-from nqueens_batch.run.writer import Writer
+from nqueens_batch import InputError, ResourceError, load_run, run_batch
+from nqueens_batch.plan import Subtotal
+from nqueens_batch.run import agenda, job, record
+from nqueens_batch.run.folder import Folder
+from nqueens_batch.run.journal import Journal
+from nqueens_batch.support import atomic, build, machine
+from nqueens_batch.support.ownership import save_report_files
 
-WRITTEN = ["summary.csv", "columns.csv", "timings.csv", "solutions/n06.csv"]
+WRITTEN = ["summary.csv", "columns.csv", "timings.csv", "statistics.csv", "solutions/n06.csv"]
 
 
 def test_the_same_command_changes_nothing_and_says_what_it_kept(tmp_path, caplog):
@@ -33,6 +36,7 @@ def test_the_same_command_changes_nothing_and_says_what_it_kept(tmp_path, caplog
         ({"workers": None}, [], ["8 counted rows 1"]),
         ({"method": "colours"}, ["8 counted colours 1 1"], ["8 counted colours 1"]),
         ({"count_only": False}, ["8 listed rows 1 1"], ["8 listed rows 1"]),
+        ({"fundamental": True, "double_check": True, "by_column": True}, [], ["8 counted rows 1"]),
     ],
 )
 def test_what_is_missing_is_added(tmp_path, change, added, summary):
@@ -44,15 +48,6 @@ def test_what_is_missing_is_added(tmp_path, change, added, summary):
     measured = cells(tmp_path, "timings", "n", "mode", "method", "workers", "repeat")
     assert sorted(measured) == sorted(["8 counted rows 1 1", *added])
     assert cells(tmp_path, "summary", "n", "mode", "method", "workers") == summary
-
-
-def test_fundamental_only_adds_a_column_and_a_later_count_hides_no_listing(tmp_path):
-    run_batch("1,8-9", tmp_path)
-    timings = table(tmp_path, "timings")
-    run_batch("1,8", tmp_path, fundamental=True)
-    assert table(tmp_path, "timings") == timings
-    run_batch(8, tmp_path, count_only=True)
-    assert cells(tmp_path, "summary", "mode", "fundamental") == ["listed 1", "listed 12", "listed "]
 
 
 @pytest.mark.parametrize("method", ["rows", "colours"])
@@ -96,41 +91,12 @@ def test_a_right_repeat_does_not_hide_a_wrong_count_until_fresh(tmp_path, caplog
     assert run_batch(10, tmp_path, fresh=True)["check"].tolist() == ["ok"]
 
 
-@pytest.mark.parametrize(
-    ("options", "words"),
-    [
-        ({"sizes": 4, "base": 1}, "give --base 0"),
-        ({"sizes": 4, "base": 1, "fresh": True}, "n = 5 again too"),
-        (
-            {"sizes": "9-10", "method": "colours"},
-            "unfinished count of n = 10 by rows.*--method rows.*--fresh",
-        ),
-    ],
-)
-def test_another_base_or_method_is_refused_with_the_remedy(tmp_path, options, words):
-    interrupt("4-5,10", tmp_path, piece=2, count_only=True)
-    before = contents(tmp_path)
-    with pytest.raises(InputError, match=words):
-        run_batch(out=tmp_path, **options)
-    assert contents(tmp_path) == before
-    options = {**options, "sizes": "4-5,10", "fresh": True}
-    assert run_batch(out=tmp_path, **options)["solutions"].tolist() == [2, 10, 724]
-
-
-def test_the_remedy_for_an_unfinished_repeat_names_the_options_that_finish_it(tmp_path):
-    interrupt(10, tmp_path, piece=1, count_only=True, repeat=2)
-    with pytest.raises(InputError, match="--method rows and the --repeat and --workers that began it"):
-        run_batch(10, tmp_path, method="colours")
-    run_batch(10, tmp_path, count_only=True, repeat=2)
-    assert run_batch(10, tmp_path, method="colours")["method"].tolist() == ["colours"]
-
-
 def test_fresh_does_only_the_named_sizes_again_and_moves_their_data_aside(tmp_path):
     run_batch("5-7", tmp_path, list_up_to=6, repeat=2)
     before, timings = contents(tmp_path), table(tmp_path, "timings")
     run_batch("6-7", tmp_path, count_only=True, fresh=True)
-    assert table(tmp_path, "timings")[:2] == timings[:2]
-    assert cells(tmp_path, "timings", "n", "mode", "resumed")[2:] == ["6 counted False", "7 counted False"]
+    assert table(tmp_path, "timings")[:4] == timings[:4]
+    assert cells(tmp_path, "timings", "n", "mode", "resumed")[4:] == ["6 counted False", "7 counted False"]
     assert sorted(contents(tmp_path / "solutions")) == ["n05.csv"]
     for name in [*WRITTEN, "run.json", "journal/n07-rows-1.log"]:
         assert set_aside(tmp_path, name) == [before[name]]
@@ -160,66 +126,158 @@ def test_a_file_that_it_did_not_write_is_never_overwritten(tmp_path, name, fresh
     assert contents(tmp_path) == {name: b"{}"}
 
 
-@pytest.mark.parametrize(
-    ("old", "new", "words"),
-    [
-        ('"solutions": 4,', '"solutions": 8,', "results were changed"),
-        ('"format_version": 1', '"format_version": 3', "format version 3.*upgrade"),
-        ('"n": 6', '"n": "six"', r"damaged.*results\[0\]\.n"),
-        ('"invocation": 0', '"invocation": 7', "damaged"),
-        ('"results": [', "", "damaged"),
-    ],
-)
-def test_a_damaged_or_newer_run_json_is_refused(tmp_path, old, new, words):
-    run_batch(6, tmp_path)
-    (tmp_path / "run.json").write_text((tmp_path / "run.json").read_text().replace(old, new))
-    before = contents(tmp_path)
-    with pytest.raises(InputError, match=words):
-        run_batch(7, tmp_path)
-    assert contents(tmp_path) == before
-
-
-def test_a_note_added_to_run_json_is_kept_in_a_copy(tmp_path):
-    run_batch(6, tmp_path)
-    edited = json.dumps({**json.loads((tmp_path / "run.json").read_text()), "note": "fan off"}).encode()
-    (tmp_path / "run.json").write_bytes(edited)
-    assert run_batch(7, tmp_path)["solutions"].tolist() == [4, 40]
-    assert set_aside(tmp_path, "run.json") == [edited]
-
-
-def test_run_json_may_be_saved_again_by_a_tool_with_one_kind_of_number(tmp_path):
-    run_batch(6, tmp_path, count_only=True, double_check=True)
-    path = tmp_path / "run.json"
-    path.write_text(re.sub(r"\.0(?=[],])", "", path.read_text()))
-    assert '"fraction": 1,' in path.read_text()
-    assert run_batch(7, tmp_path)["solutions"].tolist() == [4, 40]
-
-
 def test_a_crash_before_any_rename_leaves_a_folder_that_goes_on(tmp_path, monkeypatch, caplog):
     out, crashes, rename = tmp_path / "run", [], Path.replace
 
     def copy_and_rename(source, target):
-        crashes.append(shutil.copytree(out, tmp_path / f"crash-{len(crashes)}"))
+        crashes.append(tmp_path / f"crash-{len(crashes)}")
+        shutil.copytree(out, crashes[-1], ignore=shutil.ignore_patterns("*.lease"))
         return rename(source, target)
 
     with monkeypatch.context() as patch:
         patch.setattr(Path, "replace", copy_and_rename)
-        run_batch("6-7", out, list_up_to=6)
+        run_batch(6, out)
     assert len(crashes) > 12
     for folder in crashes:
-        assert run_batch("6-7", folder, list_up_to=6)["solutions"].tolist() == [4, 40]
-        assert sorted(contents(folder)) == sorted(contents(out))
-        assert cells(folder, "timings", "n") == ["6", "7"]
+        assert run_batch(6, folder)["solutions"].tolist() == [4]
+        assert set(contents(folder)) == set(contents(out))
+        assert cells(folder, "timings", "n", "mode") == ["6 counted", "6 listed"]
     assert "edited" not in caplog.text
 
 
 def test_a_second_writer_is_refused_even_if_both_found_no_folder(tmp_path):
     out = tmp_path / "run"
-    with Writer(out) as late:
-        with Writer(out) as first:
+    with Folder(out) as late:
+        with Folder(out) as first:
             first.claim()
             with pytest.raises(ResourceError, match="in use"):
                 run_batch(4, out)
         run_batch(4, out)
         with pytest.raises(ResourceError, match="in use"):
             late.claim()
+
+
+@pytest.fixture(params=["build", "machine"])
+def move_on(request, monkeypatch):
+    """Has later commands come from another build, or run on another kind of machine."""
+    name, home = {"build": ("this_build", record), "machine": ("processor", machine)}[request.param]
+    return lambda: monkeypatch.setattr(home, name, lambda: "another")
+
+
+def test_another_build_or_machine_measures_anew_and_is_never_pooled(tmp_path, move_on):
+    run_batch(8, tmp_path, repeat=2, workers=1, double_check=True)
+    before = table(tmp_path, "timings")
+    move_on()
+    run = run_batch(8, tmp_path, repeat=3, workers=1, double_check=True, full=True)
+    assert table(tmp_path, "timings")[:4] == before
+    new = run.timings[4:].groupby("mode")["seconds"]
+    assert run.statistics["runs"].tolist() == new.size().tolist() == [3, 3]
+    assert run.summary.loc[0, ["seconds", "list_seconds"]].tolist() == new.median().tolist()
+    assert cells(tmp_path, "statistics", "runs") == ["3", "3"]
+    assert [one.invocation for one in run.manifest.measurements if one.double_check] == [0, 1]
+
+
+def test_another_host_of_the_same_kind_keeps_what_is_there(tmp_path, monkeypatch):
+    run_batch(8, tmp_path)
+    monkeypatch.setattr("platform.node", lambda: "the-next-node")
+    assert len(run_batch(8, tmp_path, full=True).timings) == 2
+
+
+def test_a_long_count_serves_whatever_made_it_and_keeps_its_journal(tmp_path, monkeypatch, move_on):
+    for home in (agenda, job):
+        monkeypatch.setattr(home, "LONG", 0.0)
+    monkeypatch.setattr("nqueens_batch.run.journal._SYNC_SECONDS", 0.0)
+    run_batch(10, tmp_path, count_only=True, workers="1,3")
+    move_on()
+    plant_fault(tmp_path / "journal/n10-rows-2.log", 2)
+    run = run_batch(10, tmp_path, count_only=True, double_check=True, full=True)
+    assert len(run.timings) == 2
+    assert run.summary["double_check"].tolist() == ["failed"]
+
+
+def test_a_build_is_the_version_and_a_hash_of_the_source(tmp_path, monkeypatch):
+    monkeypatch.setattr(build, "_PACKAGE", tmp_path)
+    (tmp_path / "deep").mkdir()
+    builds = []
+    for source in ("a = 1", "a = 2", "a = 1"):
+        (tmp_path / "deep/kernel.py").write_text(source)
+        builds.append(build.this_build.__wrapped__())
+    assert builds[0] == builds[2] != builds[1]
+    assert builds[0].startswith(f"{build.VERSION}+")
+
+
+def test_what_was_not_named_may_differ_only_in_a_complete_series(tmp_path):
+    run_batch(8, tmp_path, method="colours", workers=61, repeat=2)
+    assert len(run_batch(8, tmp_path, count_only=True, repeat=2, full=True).timings) == 2
+    run = run_batch(8, tmp_path, count_only=True, repeat=3, full=True)
+    assert dict(run.statistics[["method", "runs"]].to_numpy()) == {"colours": 2, "rows": 3}
+
+
+def test_unfinished_counts_of_both_methods_lie_side_by_side(tmp_path):
+    for method in ("rows", "colours"):
+        interrupt(13, tmp_path, count_only=True, method=method)
+    for method in ("rows", "colours"):
+        run_batch(13, tmp_path, count_only=True, method=method)
+    assert cells(tmp_path, "timings", "method", "solutions", "resumed") == ["rows 73712 True", "colours 73712 True"]
+
+
+def test_a_resumed_count_is_forecast_by_the_pace_in_its_journal(tmp_path, caplog):
+    plan = record.Task(10, "counted", "rows").plan()
+    journal = Journal(plan, tmp_path / "journal/n10-rows-1.log")
+    journal.record([Subtotal(plan.sections[0], 64, 600.0, 600.0)])  # the first of five columns
+    journal.save()
+    with caplog.at_level("INFO", "nqueens_batch"):
+        assert run_batch(10, tmp_path, count_only=True, workers=2)["solutions"].tolist() == [724]
+    assert "this will take about 20 min" in caplog.messages
+
+
+def test_another_base_is_refused_and_each_remedy_works(tmp_path):
+    run_batch("4-5", tmp_path)
+    before = contents(tmp_path)
+    for fresh, words in {False: "give --base 0", True: "do n = 5 again too"}.items():
+        with pytest.raises(InputError, match=words):
+            run_batch(4, tmp_path, base=1, fresh=fresh)
+    assert contents(tmp_path) == before
+    run_batch("4-5", tmp_path, base=1, fresh=True)
+    assert table(tmp_path, "solutions/n04")[0] == {"row1": "2", "row2": "4", "row3": "1", "row4": "3"}
+
+
+def test_tables_that_have_lost_their_record_are_not_overwritten(tmp_path):
+    run_batch(6, tmp_path)
+    (tmp_path / "run.json").unlink()
+    with pytest.raises(InputError, match="in the way"):
+        run_batch(7, tmp_path)
+    assert len(load_run(tmp_path).timings) == 2
+
+
+@pytest.mark.parametrize("is_edited", [False, True])
+def test_a_table_that_a_spreadsheet_holds_open_is_written_later(tmp_path, monkeypatch, caplog, is_edited):
+    run_batch(6, tmp_path)
+    summary, rename = tmp_path / "summary.csv", Path.replace
+    summary.write_bytes(held := summary.read_bytes() + b"my note" * is_edited)
+
+    def as_on_windows(source, target):
+        if summary in (source, target):
+            raise PermissionError(13, "Permission denied")
+        return rename(source, target)
+
+    with monkeypatch.context() as patch, pytest.raises(ResourceError, match="spreadsheet"):
+        patch.setattr(Path, "replace", as_on_windows)
+        patch.setattr(atomic, "_WAITS_FOR_A_READER", ())
+        run_batch("7-8", tmp_path, count_only=True)
+    assert "The run goes on" in caplog.text
+    assert (summary.read_bytes(), cells(tmp_path, "timings", "n")) == (held, ["6", "6", "7", "8"])
+    run_batch("7-8", tmp_path, count_only=True)
+    assert cells(tmp_path, "summary", "n") == ["6", "7", "8"]
+    assert set_aside(tmp_path, "summary.csv") == [held] * is_edited
+
+
+def test_a_report_stays_until_the_folder_outgrows_it(tmp_path):
+    run_batch(6, tmp_path)
+    save_report_files(tmp_path, dict.fromkeys(["report.html", "plots/time.svg", "comparison.csv"], b"ours"))
+    (tmp_path / "comparison.csv").write_bytes(b"edited")
+    run_batch(6, tmp_path)
+    assert (tmp_path / "report.html").exists()
+    run_batch(7, tmp_path)
+    assert not {"report.html", "plots/time.svg", "comparison.csv"} & set(contents(tmp_path))
+    assert set_aside(tmp_path, "*.*") == [b"edited"]

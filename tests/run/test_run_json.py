@@ -1,66 +1,70 @@
-"""The checksum covers run.json as it is stored, so the record can gain fields."""
+"""run.json after a user or a tool has touched it, in the oldest format and the newest."""
 
-import hashlib
 import json
+import re
 import shutil
-from dataclasses import dataclass, field
 
 import pytest
+from folder_support import contents, set_aside
 from support import ROOT
 
-from nqueens_batch import InputError, run_batch
+from nqueens_batch import InputError, load_run, run_batch
 from nqueens_batch.run import run_json
-from nqueens_batch.run.record import Measurement, Record, Result
 
 
-@dataclass
-class LaterMeasurement(Measurement):
-    joules: float = 1.5
+@pytest.fixture(params=["old", "new"])
+def path(request, tmp_path):
+    if request.param == "old":
+        shutil.copytree(ROOT / "tests/fixtures/base-1", tmp_path, dirs_exist_ok=True)
+    else:
+        run_batch(6, tmp_path, base=1, double_check=True)
+    return tmp_path / "run.json"
 
 
-@dataclass
-class LaterResult(Result):
-    measurements: list[LaterMeasurement] = field(default_factory=list)
+def grow(path):
+    assert run_batch(10, path.parent, count_only=True, base=1)["solutions"].tolist()[-1] == 724
 
 
-@dataclass
-class LaterRecord(Record):
-    results: list[LaterResult] = field(default_factory=list)
+@pytest.mark.parametrize("in_a_measurement", [False, True])
+def test_a_note_does_no_harm_and_is_kept_in_a_copy(path, in_a_measurement):
+    data = json.loads(path.read_text())
+    (data["results"][0]["measurements"][0] if in_a_measurement else data)["note"] = "fan off"
+    path.write_text(json.dumps(data))
+    grow(path)
+    assert list(map(json.loads, set_aside(path.parent, "run.json"))) == [data]
 
 
-@pytest.mark.parametrize("name", ["finished", "interrupted", "base-1", "merged"])
-def test_a_new_optional_field_leaves_old_folders_sound(monkeypatch, name):
-    monkeypatch.setattr(run_json, "Record", LaterRecord)
-    stored = run_json.read_run_json(ROOT / "tests/fixtures" / name)
-    assert stored.record.results[0].measurements[0].joules == 1.5
-    assert (stored.is_sound, stored.has_more) == (True, False)
+def test_a_tool_with_one_kind_of_number_may_save_it_again(path):
+    path.write_text(re.sub(r"\.0(?=[],])", "", path.read_text()))
+    assert '"fraction": 1,' in path.read_text()
+    grow(path)
 
 
-@pytest.fixture
-def folder(tmp_path):
-    return shutil.copytree(ROOT / "tests/fixtures/finished", tmp_path / "run")
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ('"solutions": 4,', '"solutions": 8,', "results were changed"),
+        ('"format_version": ', '"format_version": 9', "format version 9.*upgrade"),
+        ('"n": 6', '"n": "six"', r"damaged.*results\[\d\]\.n"),
+        ('"invocation": 0', '"invocation": 7', "damaged"),
+        ('"checksum"', '"sum"', "damaged.*no 'checksum'"),
+        ('"results": [', "", "damaged"),
+    ],
+)
+def test_a_changed_damaged_or_newer_one_is_refused(path, old, new, words):
+    path.write_text(path.read_text().replace(old, new))
+    before = contents(path.parent)
+    for use in (grow, lambda path: load_run(path.parent)):
+        with pytest.raises(InputError, match=words):
+            use(path)
+    assert contents(path.parent) == before
 
 
-@pytest.mark.parametrize("is_covered", [False, True], ids=["a user's note", "a later release's field"])
-def test_an_unknown_key_in_a_measurement_is_no_damage(folder, is_covered):
-    data = json.loads((folder / "run.json").read_text())
-    data["results"][0]["measurements"][0]["joules"] = 2.5
-    if is_covered:
-        guarded = json.dumps([data["base"], data["shard"], data["results"]], sort_keys=True, separators=(",", ":"))
-        data["checksum"] = hashlib.sha256(guarded.encode()).hexdigest()
-    (folder / "run.json").write_text(json.dumps(data))
-    assert run_batch(9, folder)["solutions"].tolist()[-2:] == [92, 352]
-    assert [json.loads(path.read_text()) for path in folder.glob("old/*/run.json")] == [data]
-
-
-def test_another_layout_is_no_edit(folder):
-    (folder / "run.json").write_text(json.dumps(json.loads((folder / "run.json").read_text()), indent=4))
-    run_batch(9, folder)
-    assert not (folder / "old").exists()
-
-
-def test_a_key_that_was_taken_out_is_a_change(folder):
-    path = folder / "run.json"
-    path.write_text(path.read_text().replace('"fundamental": 12,', ""))
-    with pytest.raises(InputError, match="results were changed"):
-        run_batch(9, folder)
+def test_a_count_beyond_64_bits_is_stored_and_shown_exactly(tmp_path):
+    q29, record = 28_898_919_943_828_158_328, run_batch(8, method="colours", full=True).manifest
+    record.results[0].n = record.measurements[0].n = 29
+    record.measurements[0].solutions = q29
+    (tmp_path / "run.json").write_bytes(run_json.to_bytes(record))
+    run = run_batch(4, tmp_path, count_only=True, full=True)
+    assert run.summary["solutions"].tolist() == run.timings["solutions"].tolist() == [2, q29]
+    assert f"\n29,{q29}," in (tmp_path / "summary.csv").read_text()

@@ -5,9 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nqueens_batch import InputError, InputFileError
-from nqueens_batch.formats.spreadsheet import RoundedCountError, parse_count, parse_real
+from nqueens_batch.formats.spreadsheet import parse_count, parse_real
 from nqueens_batch.run.resaved import read_table
-from nqueens_batch.run.tables import make_table, rows_of, solutions_table, write_csv_with_pandas
+from nqueens_batch.run.tables import make_table, solutions_table, write_csv_with_pandas
+from nqueens_batch.support.table import records
 
 NO_FLOAT = 29363495934315694
 HUGE = 2**64 + 12345
@@ -41,10 +42,15 @@ def test_counts_stay_exact_beside_a_missing_value(read):
     ]
     made = make_table("summary", rows)
     for frame in (made, read(write_csv_with_pandas(made))):
-        assert [row["solutions"] for row in rows_of(frame)] == [None, HUGE, NO_FLOAT]
+        assert [row["solutions"] for row in records(frame)] == [None, HUGE, NO_FLOAT]
         assert frame["solutions"].sum() == HUGE + NO_FLOAT
         assert next(frame.iterrows())[1]["fundamental"] == NO_FLOAT
-        assert list(frame.columns) == [*HEADER.split(","), "fundamental"]
+        assert list(frame.columns) == [*HEADER.split(","), "fundamental", "list_seconds"]
+
+
+@pytest.mark.parametrize(("count", "dtype"), [(2**53 - 1, "Int64"), (2**53, "object")])
+def test_counts_are_int64_while_a_float_could_hold_them(count, dtype):
+    assert make_table("summary", [{"n": 4, "solutions": count}, {"n": 5}])["solutions"].dtype == dtype
 
 
 def test_a_sum_of_numpy_counts_does_not_wrap():
@@ -53,7 +59,9 @@ def test_a_sum_of_numpy_counts_does_not_wrap():
 
 
 def test_a_table_is_written_as_it_was_read(read):
-    assert write_csv_with_pandas(read(SUMMARY)) == SUMMARY.encode()
+    assert (
+        write_csv_with_pandas(read(SUMMARY)).splitlines()[1:] == SUMMARY.replace("\n", ",\n").encode().splitlines()[1:]
+    )
 
 
 @pytest.mark.parametrize("name", ["summary", "columns", "timings"])
@@ -110,12 +118,12 @@ def test_unknown_columns_are_kept(read):
     ],
 )
 def test_a_rounded_count_is_refused(read, row):
-    with pytest.raises(RoundedCountError, match=r"summary.csv, line 2, column solutions: .* was rounded"):
+    with pytest.raises(InputError, match=r"summary.csv, line 2, column solutions: .* was rounded"):
         read(f"n,solutions\n{row}\n")
 
 
 def test_a_count_that_went_through_a_float_is_refused(read):
-    with pytest.raises(RoundedCountError, match="column fundamental"):
+    with pytest.raises(InputError, match="column fundamental"):
         read(f"n,solutions,fundamental\n27,234907967154122528,{int(float(NO_FLOAT))}\n")
 
 

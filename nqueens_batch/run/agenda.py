@@ -1,0 +1,115 @@
+"""The tasks of a command, and the one rule for which of them the record serves already."""
+
+import math
+import os
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import chain
+
+from nqueens_batch.board import Board
+from nqueens_batch.plans import choose_plan
+from nqueens_batch.run.record import COUNTING, LONG, OURS, OUTSIDE, Invocation, Measurement, Mode, Record, Task
+from nqueens_batch.run.settings import Settings
+from nqueens_batch.simd import backends
+
+
+class Agenda:
+    """A series is named by its first task. Tasks are made one at a time, as there may be very many."""
+
+    def __init__(self, settings: Settings, record: Record, command: Invocation) -> None:
+        self._settings, self._record, self._command = settings, record, command
+        self._turns = {n: _turns(settings, n) for n in settings.sizes}
+        self.measured: dict[Task, dict[int, Measurement]] = {}
+        """For each series that the command asks for, its measurements so far, by repeat."""
+        self._timed_out: dict[tuple[str, int], int] = {}  # the least n, for a program on so many workers
+        for n, turns in self._turns.items():
+            valid = self._valid_series(n)
+            for series in chain(*turns):
+                self.measured[series] = {}
+                for one in self._serving(series, valid).values():
+                    self.add(series, one)
+        self.kept = {
+            series: min(one.measured_at for one in its.values()) for series, its in self.measured.items() if its
+        }
+        """When each series was measured that has something from before."""
+
+    def tasks(self, n: int, repeat: int) -> Iterator[Task]:
+        """Those that are still to do. Another contender begins each repeat, so that none is always first."""
+        for turn in self._turns[n]:
+            first = (repeat - 1) % len(turn)
+            for series in turn[first:] + turn[:first]:
+                if repeat not in self.measured[series] and not self.is_left_out(series):
+                    yield series._replace(repeat=repeat)
+
+    def add(self, series: Task, measurement: Measurement) -> None:
+        self.measured[series][measurement.repeat] = measurement
+        if measurement.status == "timeout":
+            program = series.solver, series.workers
+            self._timed_out[program] = min(series.n, self._timed_out.get(program, series.n))
+
+    def first(self, n: int) -> Measurement:
+        """The first measurement of the size's first series."""
+        return self.measured[self._turns[n][0][0]][1]
+
+    def lacking(self) -> dict[Task, int]:
+        """The series that are not complete, and how many repeats each lacks."""
+        lacks = {series: self._lacks(its) for series, its in self.measured.items() if not self.is_left_out(series)}
+        return {series: repeats for series, repeats in lacks.items() if repeats}
+
+    def is_left_out(self, series: Task) -> bool:
+        """Whether its program has run out of time on a board no larger."""
+        return self._timed_out.get((series.solver, series.workers), math.inf) <= series.n
+
+    def _serving(self, wanted: Task, valid: dict[Task, dict[int, Measurement]]) -> dict[int, Measurement]:
+        """A complete series that agrees in all that the user named; else what there is of the wanted one."""
+        own = valid.get(wanted, {})
+        others = (its for series, its in reversed(valid.items()) if self._agrees(series, wanted))
+        return next((its for its in chain([own], others) if not self._lacks(its)), own)
+
+    def _valid_series(self, n: int) -> dict[Task, dict[int, Measurement]]:
+        found: dict[Task, dict[int, Measurement]] = defaultdict(dict)
+        for one in filter(self._is_valid, self._record.result(n).measurements):
+            workers = one.workers if self._settings.scheduler is None else 0  # a cluster's number may change
+            found[one.task._replace(workers=workers, repeat=1)][one.repeat] = one
+        return found
+
+    def _is_valid(self, one: Measurement) -> bool:
+        """We cannot know that a program is unchanged. A shard is there for its journal, not for its time."""
+        made_by = self._record.invocations[one.invocation]
+        if one.mode == "process" or one.solver != OURS:
+            return made_by is self._command
+        return made_by.origin == self._command.origin or one.cpu_seconds > LONG or bool(self._settings.shard)
+
+    def _agrees(self, held: Task, wanted: Task) -> bool:
+        settings = self._settings
+        if settings.method == ("auto",) and wanted.mode in COUNTING:
+            wanted = wanted._replace(mode=_counting_mode(settings, held.method), method=held.method)
+        if settings.shard or not (settings.lanes or os.environ.get(backends.VARIABLE)):
+            wanted = wanted._replace(backend=held.backend)
+        if settings.shard or not settings.workers:
+            wanted = wanted._replace(workers=held.workers)
+        return held == wanted
+
+    def _lacks(self, by_repeat: dict[int, Measurement]) -> int:
+        return sum(repeat not in by_repeat for repeat in range(1, self._settings.repeat + 1))
+
+
+def _turns(settings: Settings, n: int) -> list[list[Task]]:
+    """For each number of workers, the series that take turns."""
+    works = []
+    if settings.solvers:
+        works += [Task(n, "process", choose_plan(Board(n), method).method) for method in settings.method]
+    if not settings.solvers or settings.by_column or settings.double_check:  # a process gives only its total
+        methods = [choose_plan(Board(n), method, settings.by_column).method for method in settings.method]
+        works += [Task(n, _counting_mode(settings, method), method) for method in methods]
+    if settings.lists(n):
+        works.append(Task(n, "listed", "rows"))
+    lanes = settings.lanes or [backends.chosen().name if settings.scheduler is None else None]
+    turn = [work._replace(backend=backend) for work in dict.fromkeys(works) for backend in lanes]
+    turn += [Task(n, "process", OUTSIDE, program.name) for program in settings.solvers]
+    return [[series._replace(workers=workers) for series in turn] for workers in settings.worker_counts()]
+
+
+def _counting_mode(settings: Settings, method: str) -> Mode:
+    """A plain count by `rows` gives the columns anyway."""
+    return "by-column" if settings.by_column and method == "colours" else "counted"
