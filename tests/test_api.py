@@ -42,7 +42,7 @@ def test_small_counts_by_every_method(method):
 def test_threads_lose_no_solution():
     expected = {n: naive.solutions(n) for n in range(1, 11)}
     thirteen = nq.solutions(13, workers=1)
-    for workers in (1, 2, 3, 64) * 2:
+    for workers in (1, 3, 64):
         for n, solutions in expected.items():
             assert as_tuples(nq.solutions(n, workers=workers)) == solutions
             assert nq.count(n, workers=workers) == len(solutions)

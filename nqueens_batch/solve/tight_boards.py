@@ -47,5 +47,5 @@ def count_if_quicker(masks: Masks, row: int, cost: float, executor: Executor, pr
             parts = parts_of(masks)
             units = (_Tally(part, row, most_nodes / len(parts)) for part in parts)
             solved = solve_units(units, executor, progress, f"n = {len(masks)}", len(parts))
-            return [int(count) for count in sum(outcome.value for _, outcome in solved)]
+            return list(map(int, np.sum([outcome.value for _, outcome in solved], axis=0)))
     return None
