@@ -51,14 +51,16 @@ def count_by(
     """Exact counts: the `solutions` for each "first_column", or the textbook search's `nodes` at each "depth"."""
     import pandas as pd
 
+    from nqueens_batch.support.counts import count_column
+
     if not isinstance(by, str) or by not in ("depth", "first_column"):
         kind = InputError if isinstance(by, str) else InputTypeError
         raise kind(f"by must be 'depth' or 'first_column', not {by!r}")
     if by == "first_column":
         solutions = count_board(as_board(board), method, workers, scheduler, by_column=True).by_column
-        return pd.DataFrame({by: range(len(solutions)), "solutions": solutions})
+        return pd.DataFrame({by: range(len(solutions)), "solutions": count_column(solutions)})
     nodes = count_by_depth(as_board(board), method, workers, scheduler)
-    return pd.DataFrame({by: range(len(nodes)), "nodes": nodes})
+    return pd.DataFrame({by: range(len(nodes)), "nodes": count_column(nodes)})
 
 
 def iter_solutions(

@@ -17,7 +17,7 @@ from nqueens_batch.parallel import open_executor
 from nqueens_batch.plan import Subtotal
 from nqueens_batch.plans import choose_plan
 from nqueens_batch.solve import counting, listing
-from nqueens_batch.solve.answer import count_board
+from nqueens_batch.solve.answer import Answer, count_board
 
 
 def as_tuples(array):
@@ -145,6 +145,12 @@ def test_subtotals_past_64_bits_merge_exactly():
     plan = choose_plan(nq.Board(29), "rows")
     subtotals = [Subtotal(section, 2**64 + 2**32 + 1, 0, 0) for section in plan.sections]
     assert plan.total(subtotals) == 29 * (2**64 + 2**32 + 1)
+
+
+def test_a_column_of_counts_is_never_rounded(monkeypatch):
+    assert nq.count_by(4, "first_column").solutions.dtype == nq.count_by(4, "depth").nodes.dtype == "Int64"
+    monkeypatch.setattr("nqueens_batch.api.count_board", lambda *given, **more: Answer(2**64 + 2, [2**63 + 1] * 2))
+    assert nq.count_by(2, "first_column").solutions.sum() == 2**64 + 2
 
 
 def test_a_count_that_differs_from_the_published_one_is_an_error(monkeypatch):

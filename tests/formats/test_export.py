@@ -10,6 +10,7 @@ import naive
 import numpy as np
 import pandas as pd
 import pytest
+from clusters import two_workers
 from in_process import output
 from support import COMMAND, cli, files_of_at_most, posix_only
 
@@ -18,6 +19,8 @@ from nqueens_batch.formats import export
 
 TEXT = ["csv", "tsv", "json", "jsonl"]
 TABLES = [*TEXT, *(f"{ending}.gz" for ending in TEXT), "parquet"]
+
+pair = pytest.fixture(scope="module")(two_workers)
 
 
 def load(path):
@@ -73,6 +76,13 @@ def test_a_file_of_many_pieces_is_the_same_for_any_workers(ending, tmp_path, mon
     output("list 13 --workers 5 -o", five)
     assert one.read_bytes() == five.read_bytes()
     assert np.array_equal(load(one), nq.solutions(13))
+
+
+@pytest.mark.parametrize("ending", ["json.gz", "parquet"])
+def test_a_cluster_gives_the_same_table(ending, pair, tmp_path):
+    output("list 3-9 -o", here := tmp_path / f"here.{ending}")
+    output("list 3-9 -o", there := tmp_path / f"there.{ending}", "--scheduler", pair.address)
+    assert load(there).equals(load(here))
 
 
 @pytest.mark.parametrize("ending", ["tsv.gz", "jsonl", "npy", "parquet"])
