@@ -55,12 +55,12 @@ def command(
         raise InputError("- is named twice, but standard input can be read only once")
     notation = notation and notation.lower()
     given = {name for name, value in board_parts.items() if value is not None}
-    if each:
-        if len(paths) > 1 or any((complete, sizes, fundamental, as_json, given)):
-            allowed = "it allows only --base and --notation"
-            raise InputError(f"--each takes one file, whose records give the boards; {allowed}")
-        return _grade(paths[0], Request(base=base, notation=notation))
     asked = parse_sizes(sizes, MAX_QUEENS) if sizes else None
+    if each:
+        if len(paths) > 1 or any((complete, fundamental, as_json, given)):
+            allowed = "it allows only --sizes, --base and --notation"
+            raise InputError(f"--each takes one file, whose records give the boards; {allowed}")
+        return _grade(paths[0], Request(sizes=asked, base=base, notation=notation))
     board, board_of_size = None, None
     if given and asked and len(asked) > 1:
         raise InputError("a board has one size, but --sizes names several")
@@ -92,17 +92,20 @@ def _check(path: str, request: "Request", as_json: bool) -> int:
 
 
 def _grade(path: str, request: "Request") -> int:
-    """Print a row for each record. A message quotes the answer, so it is kept from starting a formula."""
+    """Print a row for each record. What it quotes from the record is kept from starting a formula."""
     import csv
 
     from nqueens_batch.support.table import as_text_cell
     from nqueens_batch.verify.records import grade_each
 
     writer, oks = csv.writer(sys.stdout, lineterminator="\n"), Counter[bool]()
-    for line, grade in grade_each(path, request):
-        if not oks:
-            writer.writerow(["line", "ok", "kind", "message"])
-        writer.writerow([line, grade.ok, grade.kind, as_text_cell(_encodable(grade.message))])
+    columns = ["line", "ok", "kind", "message"]
+    for line, grade, label in grade_each(path, request):
+        if not oks:  # the first record tells whether there is an id or a name
+            columns += label[:1] if label else []
+            writer.writerow(columns)
+        texts = [as_text_cell(_encodable(text)) for text in (grade.message, label[1] if label else "")]
+        writer.writerow([line, grade.ok, grade.kind, *texts][: len(columns)])
         oks[grade.ok] += 1
     sys.stdout.flush()
     LOG.info("%s of %s right", f"{oks[True]:,}", plural(oks.total(), "answer"))

@@ -7,20 +7,16 @@ from typing import NamedTuple
 
 from nqueens_batch.support.text import DELIMITERS, quoted
 
-MAX_NESTING = 16
-
 QUEEN = "Qq\u265b\u2655\U0001f451"
 EMPTY = "._-\u00b7\u25a1\u25a0\u2b1c\u2b1b"
 BLOCKED = "Xx#"
-_SPACING = " \t\ufe0e\ufe0f,;|\"'[](){}"
-_MARKS = str.maketrans(
-    dict.fromkeys(QUEEN + "1", "Q")
-    | dict.fromkeys(EMPTY + "0", ".")
-    | dict.fromkeys(BLOCKED, "X")
-    | dict.fromkeys(_SPACING, "")
-    | {"\u2026": "..."}  # word processors join three dots
-)
-_ROW_LABEL = re.compile(r"\s*+([0-9]{1,3})[\s:|]++(?=.*[._])(.*?)(?:[\s|]\1\s*)?$")
+_SPACING = " \t\v,;|\"'[](){}"
+# Word processors join three dots.
+_SPELLING = str.maketrans(dict.fromkeys(QUEEN, "Q") | dict.fromkeys("\u2502\u2503\u2551", "|") | {"\u2026": "..."})
+_UNSPACED = str.maketrans("", "", _SPACING)
+_SQUARES = str.maketrans({"1": "Q"} | dict.fromkeys(EMPTY + "0", ".") | dict.fromkeys(BLOCKED, "X"))
+# A number beside a row, as in `4 . Q . . 4`. But in a solution, the 1 of `1 . . .` is the queen.
+_ROW_LABEL = re.compile(r"[\s|]*+([0-9]{1,3})(?:[\s:]++|(?=\|))((?=.*[Q._Xx*])\D*?)(?:(?<=[ |])\1\W*+)?")
 _RULE = re.compile(r"[\s|]*(?:[-=+*~:\u2500-\u257f]{3,}+[\s|]*+)++")
 _FEN = re.compile(r"""["']?([^\s/,;"']++(?:/[^\s/,;"']*+)++)(?:\s+[wWbB](?:\s.*)?)?["']?[\s,;]*""")
 _FEN_PART = re.compile(r"[0-9]{1,7}|.")
@@ -44,18 +40,30 @@ class GridRow(NamedTuple):
     blocked: tuple[int, ...]
 
 
+def marks_of(line: str, in_puzzle: bool = False) -> str:
+    """A mark for each square of a drawn row, with Q for every kind of queen. It does not ask whether this is one."""
+    line = line.translate(_SPELLING)
+    if (labelled := _ROW_LABEL.fullmatch(line)) and (labelled[1] != "1" or in_puzzle or re.search("[QXx*]", line)):
+        line = labelled[2]
+    delimiter = max(DELIMITERS, key=line.count)
+    if line.count(delimiter) < 3 or any(mark in line for mark in EMPTY + "0"):
+        return line.translate(_UNSPACED)
+    # Spreadsheets and frames leave an empty square blank: `,Q,,` and `|   | Q |   |   |`.
+    cells = line.strip(" \t".replace(delimiter, "")).removeprefix("|").removesuffix("|").split(delimiter)
+    return "".join(cell.translate(_UNSPACED) or "." for cell in cells)
+
+
 def grid_row(line: str) -> GridRow | None:
-    """The row that this line draws, if it draws one."""
+    """The row of a puzzle that this line draws, if it draws one. Here each mark must be a known one."""
     return (_short_row if len(line) < 200 else _row)(line)
 
 
 def _row(line: str) -> GridRow | None:
-    labelled = _ROW_LABEL.match(line)
-    line = labelled[2] if labelled else line
-    marks = _fill_blank_cells(line).translate(_MARKS)
-    if not marks or marks.strip("Q.X") or (("0" in line or "1" in line) and re.search("[._-]", line)):
+    marks = marks_of(line, in_puzzle=True)
+    squares = marks.translate(_SQUARES)
+    if not marks or squares.strip("Q.X") or (re.search("[01]", marks) and re.search("[._-]", line)):
         return None
-    return GridRow(len(marks), _places("Q", marks), _places("X", marks))
+    return GridRow(len(squares), _places("Q", squares), _places("X", squares))
 
 
 _short_row = lru_cache(maxsize=1024)(_row)  # the puzzles of one size have few different rows
@@ -63,7 +71,7 @@ _short_row = lru_cache(maxsize=1024)(_row)  # the puzzles of one size have few d
 
 def stray_mark(line: str) -> str | None:
     """The first character that is no square, in a line that mostly draws a row."""
-    marks = line.translate(_MARKS)
+    marks = line.translate(_SPELLING).translate(_UNSPACED).translate(_SQUARES)
     strays = re.sub("[Q.X]", "", marks)
     drawn = len(marks) - len(strays) - line.count("-")
     return strays[0] if strays and drawn > 2 * len(strays) and drawn > 2 * line.count("1") else None
@@ -110,15 +118,6 @@ def file_and_rank(name: str) -> tuple[int, int] | None:
     for letter in match[1].lower():
         column = column * 26 + ord(letter) - ord("a") + 1
     return column - 1, int(match[2])
-
-
-def _fill_blank_cells(line: str) -> str:
-    """Spreadsheets and frames leave an empty square blank: `,Q,,` and `|   | Q |   |   |`."""
-    delimiter = max(DELIMITERS, key=line.count)
-    if line.count(delimiter) < 3 or any(mark in line for mark in EMPTY + "0"):
-        return line
-    cells = line.strip(" \t".replace(delimiter, "")).removeprefix("|").removesuffix("|").split(delimiter)
-    return "".join(cell.strip(_SPACING) or "." for cell in cells)
 
 
 def _places(mark: str, marks: str) -> tuple[int, ...]:

@@ -1,15 +1,17 @@
 """An input that the user names: a file, a pipe, or `-` for standard input."""
 
+import gzip
 import io
 import os
 import sys
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import Any, BinaryIO, TextIO
+from typing import Any, BinaryIO, TextIO, cast
 
 from nqueens_batch.errors import InputError, InputFileError, InputTypeError, file_errors
-from nqueens_batch.support.text import decode, encoding_of
+from nqueens_batch.support.text import encoding_of
 
 STANDARD_INPUT = "-"
 _START = 1 << 16  # bytes that show a stream's encoding
@@ -31,15 +33,10 @@ def open_source(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
         if path == STANDARD_INPUT and sys.stdin is None:
             raise InputFileError("cannot read standard input: it is closed")
         with nullcontext(sys.stdin.buffer) if path == STANDARD_INPUT else Path(path).open("rb") as file:
-            yield file
-
-
-@contextmanager
-def open_text(path: str | os.PathLike[str], name: str) -> Iterator[tuple[TextIO, str]]:
-    """The file's text as a stream, and its start."""
-    with open_source(path) as file:
-        start, file = peek(file)
-        yield as_text(file, name), decode(start, name)
+            try:
+                yield file
+            except (EOFError, gzip.BadGzipFile, zlib.error):
+                raise InputError(f"{source_name(path)} is compressed, but is damaged or cut short") from None
 
 
 def peek(file: BinaryIO) -> tuple[bytes, BinaryIO]:
@@ -51,7 +48,10 @@ def peek(file: BinaryIO) -> tuple[bytes, BinaryIO]:
 
 
 def as_text(file: BinaryIO, name: str) -> TextIO:
+    """The text of a stream, which gzip may have compressed."""
     start, file = peek(file)
+    if start.startswith(b"\x1f\x8b"):
+        start, file = peek(cast(BinaryIO, gzip.GzipFile(fileobj=file)))
     return io.TextIOWrapper(file, encoding_of(start, name), "replace")
 
 

@@ -8,7 +8,6 @@ from nqueens_batch.errors import InputError
 
 DELIMITERS = ",;\t|"
 LONGEST_LINE = 32_000_000  # characters; a million queens take 7 to 20 MB
-SPREADSHEET_ERROR = re.compile(r"#(?:N/A|[A-Z/0]{3,6}[!?])")  # a broken cell, though it begins like a comment
 
 _TERMINAL_CODE = r"\x1b(?:\[[0-?]*+[ -/]*+[@-~]|\][^\x07\x1b\n]*+\x07?|[ -/]*+[0-~])"
 _INVISIBLE = re.compile(rf"[\ufeff\ufe0e\ufe0f\u200b-\u200f\u2060\x1a]|{_TERMINAL_CODE}")

@@ -8,29 +8,30 @@ from typing import Any, SupportsIndex
 from nqueens_batch.board import Board
 from nqueens_batch.errors import InputError
 from nqueens_batch.support.sizes import check_size
-from nqueens_batch.verify.audit import grade_placement
+from nqueens_batch.verify.audit import fault_of
 from nqueens_batch.verify.completeness import Completeness
 from nqueens_batch.verify.ledger import Ledger
 from nqueens_batch.verify.readers import read_entries
-from nqueens_batch.verify.readers.entries import Entry, Malformed, Placement, Queens, Wanted
-from nqueens_batch.verify.readers.limits import MAX_QUEENS, require_few, require_few_values
+from nqueens_batch.verify.readers.entries import MAX_QUEENS, Entry, Malformed, Placement, Queens, Wanted, require_few
 from nqueens_batch.verify.readers.notations import COLUMNS, GRID
-from nqueens_batch.verify.readers.sentences import any_of
+from nqueens_batch.verify.readers.phrases import require_few_values
 from nqueens_batch.verify.replies import answer_in
 from nqueens_batch.verify.solutions import guess_base
 from nqueens_batch.verify.verdict import Grade, Request, SizeSummary
 
 _NAME = "the answer"
-_DENIAL = any_of(
-    r"\b(?:no|not (?:have )?an?y?) (?:(?:valid|possible|feasible|legal|such) )?(?:solution|placement|arrangement)s?\b",
-    r"\b(?:unsat(?:isfiable)?|impossible|unsolvable|infeasible|not (?:possible|solvable))\b",
-    r"\bcannot be (?:solved|completed)\b",
+_DENIAL = re.compile(
+    r"\b(?:no|not (?:have )?an?y?) (?:(?:valid|possible|feasible|legal|such) )?(?:solution|placement|arrangement)s?\b"
+    r"|\b(?:unsat(?:isfiable)?|impossible|unsolvable|infeasible|not (?:possible|solvable))\b"
+    r"|\bcannot be (?:solved|completed)\b",
+    re.I,
 )
-_AROUND_A_DENIAL = any_of(  # any other word may turn its sense, as in `not impossible`
-    r"\b(?:final|answer|there|it|is|are|was|has|does|exists?|found|possible|for|to|on|with|this|the|an?|given|board)\b",
-    r"\b(?:puzzle|problem|position|configuration|n|queens?|solve|complete)\b|[^\w?]",
+_AROUND_A_DENIAL = re.compile(  # any other word may turn its sense, as in `not impossible`
+    r"\b(?:final|answer|there|it|is|are|was|has|does|exists?|found|possible|for|to|on|with|this|the|an?|given|board)\b"
+    r"|\b(?:puzzle|problem|position|configuration|n|queens?|solve|complete)\b|[^\w?]",
+    re.I,
 )
-_ADVICE_ON_OPTIONS = re.compile(r"; [^;]* with --(?:notation|base) [^;]*$")
+_ADVICE_ON_OPTIONS = re.compile(r"; [^;]* with --(?:notation|base)[^;]*$")
 
 
 def check_answer(answer: Any, board: Board | SupportsIndex | str | list[Any]) -> Grade:
@@ -45,26 +46,25 @@ def check_answer(answer: Any, board: Board | SupportsIndex | str | list[Any]) ->
 
 
 def grade(answer: Any, asked: Board | int, base: int | None = None, notation: str | None = None) -> Grade:
-    """An answer that shows several boards is right only if each of them is."""
+    """An answer that shows several boards is right only if each of them is, but for the working in a reply."""
     n, board = (asked.n, asked) if isinstance(asked, Board) else (asked, None)
-    answer = answer_in(answer) if isinstance(answer, str) else answer
+    answer, has_working = answer_in(answer) if isinstance(answer, str) else (answer, False)
     try:
-        entries = _entries(answer, n, notation)
-        base = guess_base(entries, _NAME) if base is None else base
+        shown = [entry for entry in _entries(answer, n, notation) if isinstance(entry, Placement | Malformed)]
+        if has_working:
+            shown = [entry for entry in shown if not _names_a_few_queens(entry, n)][-1:] or shown[-1:]
+        shown[:-1] = [entry for entry in shown[:-1] if not _is_echo(entry, board)]
+        base = guess_base(shown, _NAME) if base is None else base
     except InputError as error:
         return Grade("malformed", str(error))
-    if problems := [entry.problem for entry in entries if isinstance(entry, Malformed)]:
-        return Grade("malformed", problems[0])
-    placements = [entry for entry in entries if isinstance(entry, Placement)]
-    placements[:-1] = [placement for placement in placements[:-1] if not _is_echo(placement.queens, board)]
-    for placement in placements:
-        size = placement.queens.n
-        result = grade_placement(placement.from_zero(base), base, board if size == n else None, bool(notation))
-        if size != n and result.kind != "malformed" and not placement.is_aside:
-            return Grade("size", f"the answer has n = {size}, but the board has n = {n}")
-        if not result.ok:
-            return result
-    if any(not placement.is_aside for placement in placements):
+    for entry in shown:
+        if isinstance(entry, Malformed):
+            return Grade("malformed", entry.problem)
+        if entry.queens.n != n:
+            return Grade("size", f"the answer has n = {entry.queens.n}, but the board has n = {n}")
+        if problem := fault_of(entry.from_zero(base), base, board):
+            return Grade("invalid", problem)
+    if shown:
         return Grade()
     if not (isinstance(answer, str) and _is_denial(answer, n)):
         return Grade("empty", "the answer holds no board")
@@ -79,10 +79,19 @@ def _is_denial(text: str, n: int) -> bool:
     return bool(denials) and not _AROUND_A_DENIAL.sub("", re.sub(rf"\b{n}(?: ?[x\u00d7] ?{n})?\b", " ", rest))
 
 
-def _is_echo(queens: Queens, board: Board | None) -> bool:
+def _names_a_few_queens(entry: Placement | Malformed, n: int) -> bool:
+    """Whether this is a remark on some of the squares, such as those that were added, and no try at a board."""
+    if isinstance(entry, Malformed):
+        return entry.values < n - 1
+    return entry.queens.n < n and entry.queens.rows is not None and entry.notation is not GRID
+
+
+def _is_echo(entry: Placement | Malformed, board: Board | None) -> bool:
     """Whether this is the puzzle itself. In a grid without a Q, the blocked squares are read as queens."""
+    if isinstance(entry, Malformed) or entry.queens.rows is None:
+        return False
     given = set(board.queens or board.blocked) if board else set()
-    return queens.rows is not None and set(zip(queens.rows, queens.columns, strict=True)) == given
+    return set(zip(entry.queens.rows, entry.queens.columns, strict=True)) == given
 
 
 def _entries(answer: Any, n: int, notation: str | None) -> list[Entry]:
@@ -97,7 +106,7 @@ def _entries(answer: Any, n: int, notation: str | None) -> list[Entry]:
         return [Placement(1, GRID, Queens(n, [row.index("Q") for row in rows]))]
     text = answer if isinstance(answer, str) else _as_text(answer)
     require_few_values(text)
-    return list(read_entries(io.StringIO(text, newline=None), _NAME, Wanted(frozenset([n]), notation)))
+    return list(read_entries(io.StringIO(text, newline=None), _NAME, Wanted(frozenset([n]), notation, True)))
 
 
 def _plain_rows(answer: Any) -> list[str]:

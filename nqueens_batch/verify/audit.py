@@ -6,35 +6,23 @@ from collections.abc import Sequence
 import numpy as np
 
 from nqueens_batch.board import Board
+from nqueens_batch.errors import InputError
 from nqueens_batch.support.text import quoted
 from nqueens_batch.support.wording import plural
 from nqueens_batch.verify.ledger import Ledger, Places
-from nqueens_batch.verify.readers.entries import Block, Count, Entry, Header, Malformed, Notation, Placement, Text
+from nqueens_batch.verify.readers.entries import Block, Claim, Entry, Heading, Malformed, Notation, Placement, Text
 from nqueens_batch.verify.readers.notations import COLUMNS
 from nqueens_batch.verify.rules import Names, are_solutions, fault
-from nqueens_batch.verify.verdict import MOST_SHOWN, Finding, Grade, Request, Verdict
+from nqueens_batch.verify.verdict import MOST_SHOWN, Finding, Request, Verdict
 
-_MOST_UNREAD_COUNTS = 4096
+_MOST_COUNTS = 10_000
 
 
-def grade_placement(placement: Placement, base: int, board: Board | None, is_notation_named: bool) -> Grade:
-    """The grade of a placement that counts from 0, in the words of a file that counts from `base`.
-
-    Text that only may be a board is never invalid. As a solution it does no harm, whatever was meant.
-    """
-    _, notation, (n, columns, rows, is_sure), is_aside = placement
+def fault_of(placement: Placement, base: int, board: Board | None) -> str | None:
+    """Why a placement that counts from 0 is no solution, in the words of a file that counts from `base`."""
+    _, notation, (n, columns, rows) = placement
     squares = list(enumerate(columns) if rows is None else zip(rows, columns, strict=True))
-    names = Names(n, None if notation.is_chess else base)
-    problem = fault(squares, names, board)
-    if not problem:
-        return Grade()
-    if is_aside:
-        remedy = "remove it if it is none"
-    elif is_sure or is_notation_named or not fault(squares, names, None):
-        return Grade("invalid", problem)
-    else:
-        remedy = f"if it is one, say so with --notation {notation.name}"
-    return Grade("malformed", f"this may not be a board; read as {notation.title}, {problem}; {remedy}")
+    return fault(squares, Names(n, None if notation.is_chess else base), board)
 
 
 class Audit:
@@ -45,9 +33,12 @@ class Audit:
         self.notations: Counter[Notation] = Counter()
         self.boards: Counter[int] = Counter()  # by size, right or wrong
         self.first_lines: dict[int, int] = {}  # by size
-        self.headers: dict[int | None, Header] = {}  # the first to state each size
-        self.counts: list[Count] = []
-        self.unread_counts: list[Text] = []
+        self.heading: Heading | None = None  # the first
+        self.claims: list[Claim] = []  # each with the size that it is of, if there is one, as `last_named`
+        self.settled = 0  # so many further claims were plainly the number of the boards above them
+        self._unplaced = 0  # the claims from this one on stand below the latest board
+        self._latest_size: int | None = None
+        self._unchecked: dict[str, None] = {}  # headings
         self._board_of = {request.board.n: request.board} if request.board else {}  # other sizes have no conditions
         self._ledgers: dict[int, Ledger] = {}
         self._first_text: Text | None = None
@@ -63,15 +54,14 @@ class Audit:
         elif isinstance(entry, Malformed):
             self._number += 1
             self._verdict.add(Finding("malformed", entry.problem, entry.line, self._number))
-        elif isinstance(entry, Count):
-            self.counts.append(entry)
-        elif isinstance(entry, Header):
-            self.headers.setdefault(entry.n, entry)
+        elif isinstance(entry, Claim):
+            self._take_claim(entry)
+        elif isinstance(entry, Heading):
+            self.heading = self.heading or entry
+            self._unchecked |= dict.fromkeys(entry.unchecked[: MOST_SHOWN - len(self._unchecked)])
         else:
             self._texts += 1
             self._first_text = min(self._first_text or entry, entry)
-            if entry.may_hide_count and len(self.unread_counts) < _MOST_UNREAD_COUNTS:
-                self.unread_counts.append(entry)
 
     def ledger(self, n: int) -> Ledger:
         if n not in self._ledgers:
@@ -81,25 +71,36 @@ class Audit:
     def note_what_was_left_out(self) -> None:
         if first := self._first_text:
             lines, which = plural(self._texts, "line"), "line" if self._texts == 1 else "the first is line"
-            self._verdict.notes.append(f"passed over {lines} of text; {which} {first.line}: {quoted(first.text)}")
+            self._verdict.notes.append(f"not checked: {lines} of text; {which} {first.line}: {quoted(first.text)}")
+        if self._unchecked:
+            self._verdict.notes.append(f"columns not checked: {', '.join(map(quoted, self._unchecked))}")
         if self._shown_twice:
             self._verdict.notes.append(f"counted once: {plural(self._shown_twice, 'board')} shown in two notations")
 
+    def _take_claim(self, claim: Claim) -> None:
+        """Its size is the one on its line, else the last named, else that of the boards."""
+        only_size = self.request.sizes[0] if len(self.request.sizes or ()) == 1 and self.request.sizes else None
+        n, value = claim.last_named or self._latest_size or only_size, claim.stated.value
+        is_of_no_size = claim.stated.n is None and claim.stated.kind == "all" and claim.source != "table"
+        if is_of_no_size and n and value and value == self.boards.get(n):
+            self.settled += 1
+        elif not (claim.source == "lone" and value == n and not self.boards):
+            self.claims.append(claim._replace(last_named=n))
+        if len(self.claims) > _MOST_COUNTS:
+            raise InputError(f"{self._verdict.path} has more than {_MOST_COUNTS:,} counts, which is the limit")
+
     def _take_placement(self, placement: Placement) -> None:
-        line, notation, (n, columns, rows, _), is_aside = placement
-        grade = grade_placement(placement, self.base, self._board_of.get(n), bool(self.request.notation))
-        if grade.kind == "malformed":
-            self.take(Malformed(line, grade.message))
+        line, notation, (n, columns, rows) = placement
+        if rows is None and self._is_shown_again(notation, columns):
             return
-        if is_aside or (rows is None and self._is_shown_again(notation, columns)):
-            return
+        problem = fault_of(placement, self.base, self._board_of.get(n))
         number = self._register(line, notation, n, 1)
         if number == 1 and notation is COLUMNS and n > 2 and list(columns) == list(range(n)):
             self._verdict.notes.append(f"line {line} is judged as a board; if it only numbers the columns, remove it")
-        if grade.ok:
+        if not problem:
             self.ledger(n).add_one(columns, line, number)
         else:
-            self._verdict.add(Finding("invalid", grade.message, line, number, n))
+            self._verdict.add(Finding("invalid", problem, line, number, n))
 
     def _take_block(self, block: Block) -> None:
         """All are tested at once. Only the wrong boards that will be shown are explained."""
@@ -131,7 +132,14 @@ class Audit:
         return self._previous is None
 
     def _register(self, line: int, notation: Notation, n: int, count: int) -> int:
-        """Count boards, and give the number of the first."""
+        """Count boards, and give the number of the first. A number alone above it may be its own, or its size."""
+        if self._unplaced < len(self.claims):
+            titles = (n, self._number, self._number + 1, self.boards[n], self.boards[n] + 1)
+            above = [
+                one for one in self.claims[self._unplaced :] if one.source != "lone" or one.stated.value not in titles
+            ]
+            self.claims[self._unplaced :] = [claim._replace(last_named=claim.last_named or n) for claim in above]
+        self._unplaced, self._latest_size = len(self.claims), n
         self.notations[notation] += count
         self.boards[n] += count
         self.first_lines.setdefault(n, line)

@@ -1,54 +1,120 @@
 """Holds counts against the published ones, whether a table, a sentence or a run's summary gives them."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 from nqueens_batch import known
 from nqueens_batch.board import Board
-from nqueens_batch.formats.spreadsheet import is_rounding_of
+from nqueens_batch.errors import InputError
+from nqueens_batch.formats.spreadsheet import is_rounding_of, parse_count
 from nqueens_batch.known import published
 from nqueens_batch.support.sizes import format_sizes
 from nqueens_batch.support.text import quoted
+from nqueens_batch.support.wording import plural
 from nqueens_batch.verify.audit import Audit
-from nqueens_batch.verify.readers.entries import Count, Text
-from nqueens_batch.verify.readers.sentences import sentence
-from nqueens_batch.verify.readers.tables import CountTables
-from nqueens_batch.verify.verdict import Finding, Request, SizeSummary, Verdict
+from nqueens_batch.verify.readers.entries import Claim
+from nqueens_batch.verify.verdict import Finding, FindingKind, Request, SizeSummary, Verdict
 
 _LARGEST_BY_COLUMN = 16  # the solver takes under a second for it
 
 
-def check_counts(audit: Audit, tables: CountTables | None, verdict: Verdict) -> None:
+class _Total(NamedTuple):
+    """A count that could be read, and whose size is known."""
+
+    claim: Claim
+    n: int
+    value: int
+
+
+def check_counts(audit: Audit, verdict: Verdict) -> None:
+    """Each count must be the published one, or the number of the file's boards of its size."""
+    totals = _added_up(list(_readable(audit, verdict)), audit.request, verdict)
+    has_better = bool(audit.boards) or any(total.claim.stated.is_sure for total in totals)
+    for total, is_classes in zip(totals, _are_classes(totals, audit.request), strict=True):
+        (line, count, _, _), n, value = total
+        kind, problem = _fault(total, is_classes, audit, verdict)
+        if problem and has_better and not count.is_sure:
+            kind, problem = "malformed", f"if this is a count, it is wrong: {problem}; if not, cut it out"
+        elif verdict.kind == "counts":
+            verdict.sizes.append(SizeSummary(n, value, published(n, is_classes), is_classes))
+        if problem:
+            verdict.add(Finding(kind, problem, line, n=n))
+    if verdict.kind == "counts":
+        _finish_counts(totals, audit, verdict)
+    elif checked := len(totals) + audit.settled:
+        verdict.notes.append(f"checked beside the boards: {plural(checked, 'count')}")
+
+
+def _fault(total: _Total, is_classes: bool, audit: Audit, verdict: Verdict) -> tuple[FindingKind, str | None]:
+    """A constrained board and a large size have no published count, but `--complete` may have found the first's."""
+    (_, count, source, _), n, value = total
+    has_board, shown = audit.request.has_board, audit.boards[n]
+    may_count_the_shown = source != "table" and (shown or has_board) and count.kind != "expected"
+    if may_count_the_shown and value == shown and not (is_classes and value == published(n) and n > 1):
+        return "count", None
+    if not has_board and (published(n, is_classes) is not None or not audit.boards):
+        return "count", wrong_count(n, value, is_classes)
+    expected = next((size.expected for size in verdict.sizes if size.n == n), None)
+    if expected is None:
+        return "undecided", f"n = {n}: {value} is not the number of boards shown, and no count is published"
+    return "count", None if value == expected else f"n = {n}: {value}, but the board has {expected}"
+
+
+def _are_classes(totals: list[_Total], request: Request) -> Iterator[bool]:
+    """Beside a count of all solutions, `unique` ones are the classes. Alone, they may be either."""
+    of_all = {n for claim, n, _ in totals if claim.stated.kind == "all"}
+    has_one_kind = all(claim.stated.kind in ("all", "expected") for claim, _, _ in totals)
+    for claim, n, value in totals:
+        if claim.stated.kind == "either":
+            yield n in of_all or request.fundamental or value != published(n)
+        else:
+            yield claim.stated.kind == "classes" or (request.fundamental and has_one_kind)
+
+
+def _readable(audit: Audit, verdict: Verdict) -> Iterator[_Total]:
+    """Those that cannot be read are reported. The last count may be the sum of all others, or of all boards."""
+    claims = audit.claims
+    if claims and claims[-1].stated.n is None and claims[-1].source != "table":
+        others = [claim.stated.value or 0 for claim in claims[:-1] if claim.stated.kind == claims[-1].stated.kind]
+        parts = list(audit.boards.values()) if audit.boards else others
+        claims = claims[:-1] if len(parts) > 1 and claims[-1].stated.value == sum(parts) else claims
+    rows = sum(claim.stated.first_column is not None for claim in claims)
+    for claim in claims:
+        text, value, n, _, _, first_column = claim.stated
+        n = n if n is not None else claim.last_named or (None if first_column is None else rows)
+        if value is None:
+            problem = _why_no_count(text)
+        elif claim.source == "row" and audit.boards:
+            problem = "these numbers are too few for a board; if they are a size and its count, give them a header"
+        elif n is None:
+            problem = f"cannot tell of which size {quoted(text)} is the count; name it, or give --sizes"
+        else:
+            yield _Total(claim, n, value)
+            continue
+        verdict.add(Finding("malformed", problem, claim.line))
+
+
+def _why_no_count(text: str) -> str:
+    try:
+        parse_count(text)
+    except InputError as error:
+        if "whole number" not in str(error):
+            return str(error)
+    return f"cannot tell the count in {quoted(text)}; write a size and a whole number, quoted if it has commas"
+
+
+def _finish_counts(totals: list[_Total], audit: Audit, verdict: Verdict) -> None:
     """Finish the verdict on a file that holds counts and no boards."""
-    request, verdict.kind = audit.request, "counts"
-    what = "fundamental counts" if request.fundamental else "counts"
-    columns = " and ".join(f"column {quoted(name) if name else 2}" for name in tables.headings) if tables else ""
-    verdict.read_as = f"a table of {what}{columns and ', in '}{columns}" if tables else f"{what} in sentences"
+    request, what = audit.request, "fundamental counts" if audit.request.fundamental else "counts"
+    verdict.read_as = f"{what}, under the header {quoted(audit.heading.text)}" if audit.heading else what
     verdict.findings = [replace(finding, board=None) for finding in verdict.findings]  # no line stood for a board
-    counts = _totals(sorted(audit.counts, key=lambda count: count.line), request, verdict)
-    _report_unread(audit.unread_counts, counts, verdict)
-    audit.note_what_was_left_out()
-    are_all_fundamental = request.fundamental and not any(count.is_fundamental for count in counts)
-    for count in counts:
-        n, is_fundamental = count.n, count.is_fundamental or are_all_fundamental
-        verdict.sizes.append(SizeSummary(n, count.value, published(n, is_fundamental), is_fundamental))
-        if problem := wrong_count(n, count.value, is_fundamental):
-            verdict.add(Finding("count", problem, count.line, n=n))
     if request.sizes:
-        verdict.check_sizes({count.n: count.line for count in counts if count.n}, set(request.sizes), request.sizes)
+        verdict.check_sizes({n: claim.line for claim, n, _ in totals if n}, set(request.sizes), request.sizes)
     note_unpublished(verdict)
     if verdict.ok and all(size.expected is None for size in verdict.sizes):
-        verdict.add(Finding("empty", "the table holds no count that can be checked"))
-
-
-def check_counts_beside_boards(audit: Audit, has_table: bool, verdict: Verdict) -> None:
-    """A sentence among boards may count the whole, the classes, or just the boards that are shown."""
-    with_size = [count for count in audit.counts if not count.remark]
-    for count in _totals(with_size, audit.request, verdict):
-        n, value = count.n, count.value
-        is_of_file = not has_table and (0 < value <= audit.boards[n] or value == published(n, fundamental=True))
-        if not is_of_file and (problem := wrong_count(n, value, count.is_fundamental)):
-            verdict.add(Finding("count", problem, count.line, n=n))
+        verdict.add(Finding("empty", "the file holds no count that can be checked"))
 
 
 def wrong_count(n: int, count: int, fundamental: bool, estimate: list[float] | None = None) -> str | None:
@@ -85,34 +151,22 @@ def _likely_cause(n: int, count: int, right: int, fundamental: bool) -> str:
     return f"{gap:,} {side}"
 
 
-def _report_unread(texts: list[Text], counts: list[Count], verdict: Verdict) -> None:
-    """Words may speak of a size whose count was read, or repeat a count or the sum. Any others may hide one."""
-    values = [count.value for count in counts]
-    for line, text, _ in texts:
-        said = sentence(text)
-        is_repeated = said.counts and all(value in (*values, sum(values)) for value, _ in said.counts)
-        if not is_repeated and all(count.n != said.size for count in counts):
-            remedy = "write it as `n = 8: 92`, or make it a # comment"
-            verdict.add(Finding("malformed", f"cannot tell the count in {quoted(text)}; {remedy}", line))
-
-
-def _totals(counts: list[Count], request: Request, verdict: Verdict) -> list[Count]:
+def _added_up(counts: list[_Total], request: Request, verdict: Verdict) -> list[_Total]:
     """The counts of whole boards. Those by first-row column are checked, and added up where all are there."""
-    totals = [count for count in counts if count.first_column is None]
-    parts: defaultdict[tuple[int, bool], list[Count]] = defaultdict(list)
-    for count in counts:
-        if count.first_column is not None:
-            parts[count.n, count.is_fundamental].append(count)
-    base = request.base
-    if base is None and any(count.first_column in (0, count.n) for count in counts):
-        base = 0 if any(count.first_column == 0 for count in counts) else 1
-    only_sums = []
-    for (n, is_fundamental), rows in parts.items():
-        by_column = {(row.first_column or 0) - (base or 0): row for row in rows}
+    totals = [total for total in counts if total.claim.stated.first_column is None]
+    parts: defaultdict[tuple[int, str], list[_Total]] = defaultdict(list)
+    for total in counts:
+        if total.claim.stated.first_column is not None:
+            parts[total.n, total.claim.stated.kind].append(total)
+    firsts = [(total.claim.stated.first_column, total.n) for total in counts]
+    shown = 0 if any(first == 0 for first, _ in firsts) else 1 if any(first == n for first, n in firsts) else None
+    base, only_sums = shown if request.base is None else request.base, []
+    for (n, kind), rows in parts.items():
+        by_column = {(row.claim.stated.first_column or 0) - (base or 0): row for row in rows}
         if len(by_column) < len(rows) or not all(0 <= column < n for column in by_column):
-            verdict.add(Finding("malformed", f"n = {n} has a column twice, or too many", rows[0].line, n=n))
+            verdict.add(Finding("malformed", f"n = {n} has a column twice, or too many", rows[0].claim.line, n=n))
             continue
-        is_comparable = base is not None and not (is_fundamental or request.fundamental)
+        is_comparable = base is not None and kind == "all" and not request.fundamental
         if is_comparable:
             _check_columns(n, by_column, verdict)
         is_each_checked = is_comparable and n <= _LARGEST_BY_COLUMN
@@ -128,7 +182,7 @@ def _totals(counts: list[Count], request: Request, verdict: Verdict) -> list[Cou
     return totals
 
 
-def _check_columns(n: int, by_column: dict[int, Count], verdict: Verdict) -> None:
+def _check_columns(n: int, by_column: dict[int, _Total], verdict: Verdict) -> None:
     """Nobody publishes these counts for every n, so the solver gives them. Mirror images agree at any n."""
     if n <= _LARGEST_BY_COLUMN:
         from nqueens_batch.solve.answer import count_board
@@ -138,5 +192,7 @@ def _check_columns(n: int, by_column: dict[int, Count], verdict: Verdict) -> Non
         source, right = "its mirror image has", {n - 1 - c: row.value for c, row in by_column.items() if 2 * c < n}
     for column, row in by_column.items():
         if right.get(column, row.value) != row.value:
-            problem = f"n = {n}, first column {row.first_column}: {row.value}, but {source} {right[column]}"
-            verdict.add(Finding("count", problem, row.line, n=n))
+            problem = (
+                f"n = {n}, first column {row.claim.stated.first_column}: {row.value}, but {source} {right[column]}"
+            )
+            verdict.add(Finding("count", problem, row.claim.line, n=n))

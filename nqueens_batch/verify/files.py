@@ -1,50 +1,40 @@
-"""Tells a table of counts from a file of solutions, and checks either. A file may hold both."""
+"""Opens a file by what it begins with, and finishes the verdict on its boards, its counts, or both."""
 
-import io
-from itertools import chain
+from collections.abc import Iterator
 from os import PathLike
-from typing import TextIO
+from typing import BinaryIO
 
 from nqueens_batch.errors import InputError
-from nqueens_batch.support.source import open_text
-from nqueens_batch.support.wording import byte_size
+from nqueens_batch.support.source import as_text, open_source, peek
 from nqueens_batch.verify.audit import Audit
-from nqueens_batch.verify.counts import check_counts, check_counts_beside_boards
-from nqueens_batch.verify.readers import read_entries, with_sentences
-from nqueens_batch.verify.readers.tables import CountTables
+from nqueens_batch.verify.counts import check_counts
+from nqueens_batch.verify.readers import arrays, read_entries
+from nqueens_batch.verify.readers.entries import COUNTS, Entry
 from nqueens_batch.verify.solutions import audit_of, check_solutions
-from nqueens_batch.verify.verdict import COUNTS, Request, Verdict
-
-_LARGEST_TABLE = 1_000_000  # characters
-_TELLING_LINES, _TELLING_WIDTH = 200, 1000  # this much of a file shows whether it is a table
+from nqueens_batch.verify.verdict import Request, Verdict
 
 
 def check_file(path: str | PathLike[str], request: Request, verdict: Verdict) -> Audit:
-    name, sizes = verdict.path, request.sizes or ()
-    only_size = sizes[0] if len(sizes) == 1 else None
-    with open_text(path, name) as (file, start):
-        tables = _tables(file, start, request.notation, only_size, name)
-        if tables:  # what they leave over is read like any file
-            file = io.StringIO("\n".join(tables.rest))
-        entries = chain(tables.entries if tables else [], read_entries(file, name, request.wanted))
-        audit = audit_of(with_sentences(entries, only_size, bool(tables)), request, verdict)
-    sentences_will_do = audit.counts and not (request.complete or request.has_board)
-    if not audit.boards and (tables or sentences_will_do):
-        request.refuse_board(f"{name} is a table of counts")
-        check_counts(audit, tables, verdict)
+    with open_source(path) as file:
+        audit = audit_of(_entries(file, verdict.path, request), request, verdict)
+    has_table = request.notation == COUNTS or any(claim.source in ("table", "row") for claim in audit.claims)
+    sentences_will_do = audit.claims and not (request.complete or request.has_board)
+    if not audit.boards and (has_table or sentences_will_do):
+        request.refuse_board(f"{verdict.path} is a table of counts")
+        verdict.kind = "counts"
     else:
         check_solutions(audit, verdict)
-        if not audit.request.has_board:
-            check_counts_beside_boards(audit, bool(tables), verdict)
+    check_counts(audit, verdict)
+    audit.note_what_was_left_out()
     return audit
 
 
-def _tables(file: TextIO, start: str, notation: str | None, n: int | None, name: str) -> CountTables | None:
-    head = "\n".join(line[:_TELLING_WIDTH] for line in start.split("\n")[:_TELLING_LINES])
-    is_table = notation == COUNTS if notation else CountTables(head).explains_text()
-    if not is_table:
-        return None
-    text = file.read(_LARGEST_TABLE + 1)
-    if len(text) > _LARGEST_TABLE:
-        raise InputError(f"{name} is larger than {byte_size(_LARGEST_TABLE)}, the limit for a table")
-    return CountTables(text, n)
+def _entries(file: BinaryIO, name: str, request: Request) -> Iterator[Entry]:
+    start, whole = peek(file)
+    if start.startswith(b"PAR1"):
+        if not file.seekable():
+            raise InputError(f"{name}: a Parquet file cannot be read from a pipe; give its path")
+        return arrays.read_parquet(file, name)
+    if start.startswith(b"\x93NUMPY"):
+        return arrays.read_npy(whole, name)
+    return read_entries(as_text(whole, name), name, request.wanted)

@@ -1,39 +1,53 @@
 """`verify --each`: the records of a JSON Lines or CSV file, each an answer with its own puzzle."""
 
-import csv
 import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain, islice
 from os import PathLike
-from typing import Any, TextIO
+from typing import Any, NamedTuple, TextIO
 
 from nqueens_batch.errors import InputError, InputTypeError
 from nqueens_batch.formats.boards import parse_board
-from nqueens_batch.formats.spreadsheet import column_name, parse_count, split_line
-from nqueens_batch.support.sizes import check_size
-from nqueens_batch.support.source import open_text, source_name
-from nqueens_batch.support.text import DELIMITERS, quoted, tidied
+from nqueens_batch.formats.spreadsheet import column_name, parse_count, read_rows
+from nqueens_batch.support.sizes import check_size, format_sizes
+from nqueens_batch.support.source import as_text, open_source, source_name
+from nqueens_batch.support.text import LONGEST_LINE, quoted, tidied
 from nqueens_batch.verify.answers import grade
-from nqueens_batch.verify.readers.limits import LONGEST_LINE, MAX_QUEENS
-from nqueens_batch.verify.verdict import COUNTS, Grade, Request
+from nqueens_batch.verify.readers.entries import COUNTS, MAX_QUEENS
+from nqueens_batch.verify.verdict import Grade, Request
 
 _Records = Iterator[tuple[int, dict[str, Any] | str]]  # the line of each, and its fields or why they cannot be read
-_END = "\uffff"  # a line after the last; an open quote swallows it
-_EXPECTED = "a record has an answer, and a puzzle or n"
+_FIELDS = ("answer", "puzzle", "n")
+_LABELS = ("id", "name")
+_LONGEST_TITLE = 100  # lines
+_EXPECTED = "a record has an answer, and a puzzle or n, unless --sizes gives n"
 _ONE_TO_A_LINE = 'write one object to a line, as `jq -c` and pandas\' to_json(orient="records", lines=True) do'
-_GOES_ON = re.compile(r'\s*+\{(?:(?:.*[\[{])?\s*?\n|.*+\n\s*+["}])')  # the line ends in a bracket, or a key is below
+_OPENS_JSON = re.compile(r'\s*+(?:\{|\[\s*+(?:[\[{]|$))|[^,]*": .*\}\s*$')
+_SPANS_LINES = re.compile(r'\s*+\[|.*[\[{]\s*?\n|.*+\n\s*+["}]')  # a list, an open bracket, or a key below
 
 
-def grade_each(path: str | PathLike[str], request: Request) -> Iterator[tuple[int, Grade]]:
-    """The line on which each record begins, and its grade. A broken record fails, and the others go on."""
+class Graded(NamedTuple):
+    """The line on which a record begins, and its `id` or `name` if it has one."""
+
+    line: int
+    grade: Grade
+    label: tuple[str, str] | None
+
+
+def grade_each(path: str | PathLike[str], request: Request) -> Iterator[Graded]:
+    """A broken record fails, and the others go on."""
     if request.notation == COUNTS:
         raise InputError(f"--each grades boards, so it does not go with --notation {COUNTS}")
     name, line = source_name(path), 0
-    with open_text(path, name) as (file, start):
-        for line, record in _records(_lines(file, name), tidied(start), name):
-            yield line, Grade("malformed", record) if isinstance(record, str) else _grade(record, request)
+    with open_source(path) as file:
+        for line, record in _records(_lines(as_text(file, name), name), name):
+            if isinstance(record, str):
+                yield Graded(line, Grade("malformed", record), None)
+            else:
+                labels = [(key, "" if record[key] is None else str(record[key])) for key in _LABELS if key in record]
+                yield Graded(line, _grade(record, request), labels[0] if labels else None)
     if not line:
         raise InputError(f"{name} holds no records; {_EXPECTED}")
 
@@ -45,31 +59,29 @@ def _lines(file: TextIO, name: str) -> Iterator[str]:
         yield tidied(line)
 
 
-def _records(lines: Iterator[str], start: str, name: str) -> _Records:
+def _records(lines: Iterator[str], name: str) -> _Records:
     """Titles above the first object or the header are passed over."""
-    head = start.split("\n")
-    for above, line in enumerate(head):
-        if re.match(r"\s*+\[\s*+(?:[\[{]|$)", line):
-            raise InputError(f"{name} is a list, not JSON Lines; {_ONE_TO_A_LINE}; {_EXPECTED}")
-        if line.lstrip().startswith("{") or line.rstrip().endswith("}"):
-            if _GOES_ON.match("\n".join(head[above : above + 2])) and isinstance(_object(line), str):
-                raise InputError(f"{name}, line {above + 1}: the object spans several lines; {_ONE_TO_A_LINE}")
-            return _objects(islice(enumerate(lines, 1), above, None), name)
-        for delimiter in DELIMITERS:
-            names = list(map(column_name, split_line(line, delimiter)))
-            if "answer" in names and {"puzzle", "n"} & set(names):
-                if max(map(names.count, ("answer", "puzzle", "n"))) > 1:
-                    raise InputError(f"{name}, line {above + 1}: answer, puzzle or n heads two columns; rename one")
-                return _rows(islice(lines, above + 1, None), above + 1, delimiter, names, name)
+    top: list[str] = []
+    for line in islice(lines, _LONGEST_TITLE):
+        if _OPENS_JSON.match(line):
+            return _objects(enumerate(chain([line], lines), len(top) + 1), name)
+        top.append(line)
+        if "answer" in map(column_name, read_rows([line], _FIELDS)[0]):
+            return _rows(chain(top, lines), name)
     raise InputError(f"{name} is neither JSON Lines nor CSV with a header; {_EXPECTED}")
 
 
 def _objects(lines: Iterator[tuple[int, str]], name: str) -> _Records:
-    records = ((number, _object(text)) for number, text in lines if text.strip() and text.lstrip()[0] != "#")
-    first = list(islice(records, 2))
-    if len(first) == 1 and isinstance(first[0][1], dict) and _is_table(first[0][1]):
-        raise InputError(f"{name} holds all its records in one object; {_ONE_TO_A_LINE}")
-    return chain(first, records)
+    lines = ((number, text) for number, text in lines if text.strip() and text.lstrip()[0] != "#")
+    top = list(islice(lines, 2))
+    first = _object(top[0][1])
+    if (
+        _SPANS_LINES.match("".join(text for _, text in top))
+        if isinstance(first, str)
+        else not top[1:] and _is_table(first)
+    ):
+        raise InputError(f"{name} is not JSON Lines; {_ONE_TO_A_LINE}; {_EXPECTED}")
+    return ((number, _object(text)) for number, text in chain(top, lines))
 
 
 def _is_table(fields: dict[str, Any]) -> bool:
@@ -89,22 +101,17 @@ def _object(text: str) -> dict[str, Any] | str:
     return f"the line is not one JSON object: {quoted(text)}"
 
 
-def _rows(lines: Iterator[str], above: int, delimiter: str, names: list[str], name: str) -> _Records:
-    csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))  # a cell may hold a million queens
-    reader, line = csv.reader(chain(lines, [_END]), delimiter=delimiter, skipinitialspace=True), above + 1
+def _rows(lines: Iterator[str], name: str) -> _Records:
+    header, rows = read_rows(lines, ["answer"])
+    names = list(map(column_name, header))
+    if max(map(names.count, _FIELDS)) > 1:
+        raise InputError(f"{name}: answer, puzzle or n heads two columns; rename one")
     try:
-        for cells in reader:
-            if cells == [_END] or (len(cells) == 1 and cells[0].startswith("#")):
-                pass
-            elif cells and cells[-1].endswith(_END):
-                yield line, "a quote is never closed, so the rest of the file is not graded"
-            elif "".join(cells[len(names) :]).strip():
-                yield line, f"{len(cells)} cells, where the header has {len(names)}; put the answer in quotes"
-            elif "".join(cells).strip() and list(map(column_name, cells[: len(names)])) != names:
-                yield line, dict(zip(names, cells, strict=False))
-            line = above + reader.line_num + 1
-    except csv.Error as error:
-        raise InputError(f"{name}, line {line}: {error}; is a closing quote missing?") from None
+        for line, cells in rows:
+            too_many = f"{len(cells)} cells, where the header has {len(names)}; put the answer in quotes"
+            yield line, dict(zip(names, cells, strict=True)) if len(cells) == len(names) else too_many
+    except InputError as error:
+        raise InputError(f"{name}, {error}") from None
 
 
 def _grade(fields: dict[str, Any], request: Request) -> Grade:
@@ -118,7 +125,9 @@ def _grade(fields: dict[str, Any], request: Request) -> Grade:
         return Grade("malformed", str(error))
     if board and size not in (None, board.n):
         return Grade("malformed", f"n is {size}, but the puzzle has n = {board.n}")
-    asked = board or size
+    asked = board or size or (request.sizes[0] if request.sizes and len(request.sizes) == 1 else None)
+    if request.sizes and asked and (own := board.n if board else asked) not in request.sizes:
+        return Grade("size", f"the record has n = {own}, but n = {format_sizes(request.sizes)} was asked for")
     if not asked or "answer" not in fields:
         return Grade("malformed", f"the {'answer' if asked else 'board'} is missing; {_EXPECTED}")
     return grade(fields["answer"], asked, request.base, request.notation)

@@ -12,8 +12,8 @@ from nqueens_batch.support.sizes import MAX_SIZE
 from nqueens_batch.support.text import quoted
 from nqueens_batch.verify.audit import Audit
 from nqueens_batch.verify.completeness import Completeness
-from nqueens_batch.verify.readers.entries import Block, Entry, Header, Placement
-from nqueens_batch.verify.readers.notations import FLAT, SQUARES
+from nqueens_batch.verify.readers.entries import Block, Entry, Heading, Placement
+from nqueens_batch.verify.readers.notations import SQUARES
 from nqueens_batch.verify.verdict import MOST_SHOWN, Finding, Request, SizeSummary, Verdict
 
 _SAMPLE = 1000  # entries that settle the base
@@ -34,11 +34,8 @@ def check_solutions(audit: Audit, verdict: Verdict) -> None:
     """Finish the verdict on a file whose boards have been judged one by one."""
     request, verdict.kind, verdict.base = audit.request, "solutions", audit.base
     ways = [f"{way.title} from {audit.base}" if way.has_base else way.title for way in audit.notations]
-    under = [f"under the header {quoted(header.text)}" for header in audit.headers.values()]
-    verdict.read_as = ", ".join([" and ".join(ways) or "text without boards", *under[:1]])
-    for remark in filter(None, (count.remark for count in audit.counts)):  # among boards, `92 found` is only text
-        audit.take(remark)
-    audit.note_what_was_left_out()
+    under = f", under the header {quoted(audit.heading.text)}" if audit.heading and audit.heading.text else ""
+    verdict.read_as = (" and ".join(ways) or "text without boards") + under
     if request.sizes is not None:
         needed = [] if request.board else [n for n in request.sizes if known.SOLUTIONS.get(n) != 0]
         verdict.check_sizes(audit.first_lines, set(request.sizes), needed)
@@ -51,8 +48,7 @@ def check_solutions(audit: Audit, verdict: Verdict) -> None:
 def _check_each_size(audit: Audit, verdict: Verdict) -> None:
     """Beside right boards, a size that only wrong ones have is an accident, and its solutions are not missed."""
     request, completeness = audit.request, Completeness(audit.request)
-    squares = {n * n for n in audit.boards if FLAT in audit.notations}  # a header may name those, and not rows
-    stated = {n for n in audit.headers if n and n not in squares}
+    stated = {audit.heading.n} if audit.heading and audit.heading.n and not audit.boards else set()
     asked = [n for n in request.sizes or () if n <= MAX_SIZE]
     verdict.sizes = [_summary(n, audit, verdict) for n in sorted({*audit.boards, *stated, *asked})]
     right = {size.n for size in verdict.sizes if size.found}
@@ -68,15 +64,15 @@ def guess_base(entries: Sequence[Entry], name: str) -> int:
     It is one base for the whole file: guessing line by line would hide a board that is off by one.
     """
     boards = [entry for entry in entries if isinstance(entry, Placement) and entry.notation.has_base]
-    zero = [line for line, _, queens, _ in boards if set(queens.columns) == set(range(queens.n))]
-    one = [line for line, _, queens, _ in boards if set(queens.columns) == set(range(1, queens.n + 1))]
-    headers = Counter(entry.base for entry in entries if isinstance(entry, Header))
+    zero = [line for line, _, queens in boards if set(queens.columns) == set(range(queens.n))]
+    one = [line for line, _, queens in boards if set(queens.columns) == set(range(1, queens.n + 1))]
+    headers = Counter(entry.base for entry in entries if isinstance(entry, Heading))
     lead = (len(one) - len(zero)) or (headers[1] - headers[0])
     if not lead and zero:
         remedy = "say which is right with --base 0 or --base 1"
         raise InputError(f"{name}: line {zero[0]} counts from 0, but line {one[0]} from 1; {remedy}")
     if not lead:  # all are wrong, but may reach an edge that only one base has
-        lead = sum((queens.n in queens.columns) - (0 in queens.columns) for _, _, queens, _ in boards)
+        lead = sum((queens.n in queens.columns) - (0 in queens.columns) for _, _, queens in boards)
     return 1 if lead > 0 else 0
 
 
@@ -95,7 +91,7 @@ def _with_board(request: Request, sample: Sequence[Entry]) -> Request:
     """Squares such as `--queens b4` make a board only once the file has shown its size."""
     if request.board_of_size:
         sizes = Counter(entry.queens.n for entry in sample if isinstance(entry, Placement))
-        sizes.update(entry.n for entry in sample if isinstance(entry, Header) and entry.n)
+        sizes.update(entry.n for entry in sample if isinstance(entry, Heading) and entry.n)
         if not sizes:
             raise InputError("the file does not show the size of the board; give it with --sizes")
         request = replace(request, board=request.board_of_size(sizes.most_common(1)[0][0]))

@@ -9,10 +9,9 @@ from typing import Any, Literal
 from nqueens_batch.board import Board
 from nqueens_batch.errors import InputError
 from nqueens_batch.support.sizes import format_sizes
-from nqueens_batch.verify.readers.entries import Wanted
+from nqueens_batch.verify.readers.entries import COUNTS, Wanted
 from nqueens_batch.verify.readers.notations import NOTATIONS
 
-COUNTS = "counts"  # the name of a table's notation
 MOST_SHOWN = 20  # findings of each kind
 
 FindingKind = Literal[

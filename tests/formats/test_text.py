@@ -4,7 +4,7 @@ import pytest
 from verifying import save
 
 from nqueens_batch import InputError
-from nqueens_batch.support.source import open_text
+from nqueens_batch.support.source import as_text, open_source
 from nqueens_batch.support.text import decode
 
 TEXTS = [
@@ -25,8 +25,8 @@ def test_whole_and_as_a_stream(tmp_path, encoding):
     for text in TEXTS + (["♛", "│♛│ │\n" * 4, "⬜👑⬜⬜\n" * 4] if encoding != "cp1252" else []):
         content = text.replace("\n", "\r\n").encode(encoding)
         assert decode(text.encode(encoding)) == decode(content) == text
-        with open_text(save(tmp_path, content), "input") as (file, _):
-            assert file.read().removeprefix("\ufeff") == text
+        with open_source(save(tmp_path, content)) as file:
+            assert as_text(file, "input").read().removeprefix("\ufeff") == text
 
 
 @pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
@@ -37,5 +37,5 @@ def test_utf_16_without_a_mark_is_refused(encoding):
 
 @pytest.mark.parametrize(("line", "stray"), [("·♛··\n", b"\xe9"), ("1 3 0 2\n", b"\x81")])
 def test_a_stray_byte_late_in_a_file_spoils_only_itself(tmp_path, line, stray):
-    with open_text(save(tmp_path, line.encode() * 9_000 + stray), "input") as (file, _):
-        assert file.read() == line * 9_000 + "\ufffd"
+    with open_source(save(tmp_path, line.encode() * 9_000 + stray)) as file:
+        assert as_text(file, "input").read() == line * 9_000 + "\ufffd"

@@ -22,7 +22,7 @@ RIGHT, PUZZLE = [1, 3, 0, 2], [".Q..", "....", "....", "...."]
 
 
 def kinds(folder, content):
-    return [(line, grade.kind) for line, grade in grade_each(save(folder, content), Request())]
+    return [(line, grade.kind) for line, grade, _ in grade_each(save(folder, content), Request())]
 
 
 def test_every_placement_is_graded_as_the_naive_solver_has_it():
@@ -70,11 +70,13 @@ def test_every_form_of_answer(write):
         ("No solution?", 3, "empty"),
         (b"1 3 0 2", 4, None),
         (bytearray(b"0 1 2 3"), 4, "invalid"),
-        (b"\xff\x00", 4, "malformed"),
+        (b"\xff\x00", 4, "empty"),
         ("1 3 x 2", 4, "malformed"),
         ("[" * 100, 4, "malformed"),
         (object(), 4, "malformed"),
-        ("1 3 0 2\n0 1 2 3", 4, "invalid"),
+        ("0 1 2 3\n1 3 0 2", 4, "invalid"),
+        ("a = [1, 3, 0, 2]\nc = [0, 1, 2, 3]", 4, "invalid"),
+        ("1123", 4, "invalid"),
         (PUZZLE, 4, "invalid"),
         ([*range(1, 100, 2), *range(0, 100, 2)], 100, None),
     ],
@@ -86,7 +88,7 @@ def test_odd_answers(answer, n, kind):
 
 @pytest.mark.parametrize(
     ("text", "kind"),
-    [("0,1 2;3", "malformed"), ("2,0 3;1", "invalid"), ('{"board": [1, 3, 0, 2], "next": [2, 0, 3, 1]}', "malformed")],
+    [("0,1 2;3", "malformed"), ("2 0 3 1", "invalid")],
 )
 def test_an_answer_is_judged_as_a_file_is(tmp_path, text, kind):
     board = nq.Board.parse(PUZZLE)
@@ -139,7 +141,7 @@ def test_a_broken_record_fails_alone(tmp_path):
 def test_records_from_a_spreadsheet(tmp_path, delimiter, encoding):
     rows = [["Résultats"], ["N", "Puzzle", "Answer"], [4, "", "1,3,0,2"], ["", "\n".join(PUZZLE), "3142"], [], [4.0]]
     csv.writer(file := io.StringIO(), delimiter=delimiter).writerows(rows)
-    assert kinds(tmp_path, file.getvalue().encode(encoding)) == [(3, None), (4, "invalid"), (9, "malformed")]
+    assert kinds(tmp_path, file.getvalue().encode(encoding)) == [(3, None), (4, "invalid"), (9, "empty")]
 
 
 @pytest.mark.parametrize("content", ["", "n,answer\n", "1 3 0 2\n", '[\n{"n": 4, "answer": "2413"}\n]'])
@@ -169,7 +171,8 @@ def test_counts_are_no_answers():
 def test_no_record_is_lost(tmp_path):
     right = '{"n": 4, "answer": "2413"}'
     assert kinds(tmp_path, f"{right[1:]}\n{right},\n") == [(1, "malformed"), (2, None)]
-    assert kinds(tmp_path, 'n,answer,note\n# a comment\n4,2413,"open\n4,1234,\n') == [(3, "malformed")]
+    with pytest.raises(nq.InputError, match="line 3: a quote is never closed"):
+        kinds(tmp_path, 'n,answer,note\n# a comment\n4,2413,"open\n4,1234,\n')
     with pytest.raises(nq.InputError, match="heads two columns"):
         kinds(tmp_path, "n,answer,Answer\n4,1234,2413\n")
 
@@ -180,6 +183,26 @@ def test_the_command():
     assert (result.returncode, header, right) == (1, ["line", "ok", "kind", "message"], ["2", "True", "", ""])
     assert wrong[:3] == ["3", "False", "malformed"]
     assert wrong[3][0].isalpha()
+
+
+@pytest.mark.parametrize("label", ["id", "name"])
+def test_a_label_is_passed_through_and_no_text_becomes_a_formula(label):
+    records = [
+        {label: 7, "answer": "2413"},
+        {label: "=1;@2\n+3\t-4", "answer": "1 3;=1+1;0 2 x"},
+        {"n": 5, "answer": ""},
+    ]
+    result = cli("verify", "--each", "-", "--sizes", "4", input="\n".join(map(json.dumps, records)))
+    header, right, wrong, other = csv.reader(io.StringIO(result.stdout))
+    assert (header[4:], right, wrong[2], other[2::2]) == (
+        [label],
+        ["1", "True", "", "", "7"],
+        "malformed",
+        ["size", ""],
+    )
+    for delimiter in ",;\t":
+        cells = [cell for row in csv.reader(io.StringIO(result.stdout), delimiter=delimiter) for cell in row]
+        assert not [cell for cell in cells if cell.strip(' "').startswith(tuple("=+-@"))]
 
 
 def test_published_puzzles_whole_and_spoiled():

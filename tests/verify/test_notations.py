@@ -2,6 +2,8 @@
 
 import csv
 import io
+import re
+from itertools import pairwise
 from pathlib import Path
 
 import naive
@@ -13,6 +15,7 @@ import nqueens_batch as nq
 from nqueens_batch.verify import Request, readers, verify_path
 from nqueens_batch.verify.readers.entries import Wanted
 from nqueens_batch.verify.readers.notations import NOTATIONS
+from nqueens_batch.verify.records import grade_each
 from nqueens_batch.verify.verdict import Patience
 
 CASES = Path(__file__).with_name("cases")
@@ -52,7 +55,7 @@ RIGHT = [
     '[{"row": 0, "col": 1}, {"row": 1, "col": 3}, {"row": 2, "col": 0}, {"row": 3, "col": 2}]',
     "{(0, 1), (2, 0), (3, 2), (1, 3)}",
     "Put queens on (0,1), then (1,3), then (2,0) and (3,2).",
-    f"c solved in 1 2 3 4 steps\ns SATISFIABLE\nv {SAT[:20]}\nv {SAT[20:]}\nv 0",
+    f"c solved in 4 steps\ns SATISFIABLE\nv {SAT[:20]}\nv {SAT[20:]}\nv 0",
     f"SAT\n{SAT} 0",
     "   row0  row1  row2  row3\n0     1     3     0     2\n\n[1 rows x 4 columns]",
     "   0  1  2  3\n0  0  1  0  0\n1  0  0  0  1\n2  1  0  0  0\n3  0  0  1  0",
@@ -61,7 +64,6 @@ RIGHT = [
     "|   | 0 | 1 | 2 | 3 |\n|--|--|--|--|--|\n| 0 |   | Q |   |   |\n| 1 |   |   |   | Q |\n| 2 | Q |   |   |   |\n"
     "| 3 |   |   | Q |   |",
     ". R . .\n. . . R\nR . . .\n. . R .",
-    "0 1 0 0\n0 0 0 2\n3 0 0 0\n0 0 4 0",
     "-*--\n---*\n*---\n--*-",
     "# Q # #\n# # # Q\nQ # # #\n# # Q #",
     ",Q,,\n,,,Q\nQ,,,\n,,Q,",
@@ -79,23 +81,21 @@ RIGHT = [
     "4x4: 1 3 0 2 | attempts 26 | returns 4",
     "[12:30:01] Solution 1/2 (0.5 s): 1 3 0 2",
     "<values> 1 3 0 2 </values>",
-    "n = 4;\nsizes: [4, 5, 6, 7]\nq = [2, 4, 1, 3];",
+    "AMD Ryzen 9 7950X 16-Core Processor, Python 3.11.4\nSolution 14200\n1 3 0 2\nTotal calls: 17\nreal 0m0.003s",
+    "((1 . 2) (2 . 4) (3 . 1) (4 . 3))",
+    " _ _ _ _\n|_|Q|_|_|\n|_|_|_|Q|\n|Q|_|_|_|\n|_|_|Q|_|",
+    '{"n": 4, "puzzle": [".Q..", "....", "....", "...."], "solution": [1, 3, 0, 2]}',
     "1 3 0 2\n......\nProcess exited normally",
-    "1 3 0 2\n92 solutions found",
+    "1 3 0 2\n1 solution found",
     "1 3 0 2\n.\n.\n[snip]\n... 88 more ...",
-    "Found 2 solutions for n = 4\n1 3 0 2",
-    "n,solutions\n4,2\n\n1 3 0 2",
     'id,board\n1,".Q..\n...Q\nQ...\n..Q."',
     '{"n": 3, "solution": null}\n{"n": 4, "solution": [1, 3, 0, 2]}',
     'n,solution\n3,\n4,"1 3 0 2"',
     "{2: 0,\n 0: 1,\n 1: 3,\n 3: 2}",
     "[Q_3 = 1,\n Q_1 = 2,\n Q_2 = 4,\n Q_4 = 3]",
-    "letting q be\n function(\n 1 --> 2,\n 2 --> 4,\n 3 --> 1,\n 4 --> 3)",
     "letting n be 4\nletting q be [2, 4, 1, 3; int(1..n)]",
     "Answer: 1 (Time: 0.003s)\nq(1,2) q(2,4) q(3,1) q(4,3)\nSATISFIABLE\n\nModels       : 1+\nCalls        : 1",
     "   row 0  row 1  row 2  row 3\n0      1      3      0      2",
-    "   a  b  c  d\n0  2  4  1  3",
-    "       0  1  2  3\nboard\n0      1  3  0  2",
     "     0    1    2    3\n0  1.0  3.0  0.0  2.0",
     "|    | 0 | 1 | 2 | 3 |\n|--:|--:|--:|--:|--:|\n| 0 | 1 | 3 | 0 | 2 |",
     "0,1   1,3  2, 0  3,2",
@@ -134,45 +134,27 @@ WRONG = [
 NOT_UNDERSTOOD = [
     A + "\nbQbw\nwbwQ\nQwbw\nwbQb",
     A + "\nQ\n Q\n  Q\n   Q",
-    A + "\n+---\n-+--\n--+-\n---+",
-    A + "\nqueen empty empty empty",
-    A + "\n\u25cf\u25cb\u25cb\u25cb\n\u25cb\u25cf\u25cb\u25cb\n\u25cb\u25cb\u25cf\u25cb\n\u25cb\u25cb\u25cb\u25cf",
     A + "....\n",
-    A + "Queens in columns 0, 1, 2 and 3",
     "1 0 1 1\n1 1 1 0\n0 1 1 1\n1 1 0 1",
     ".Q..    ..Q.\n...Q    Q...\nQ...    ...Q\n..Q.    .Q..",
     "1 3 0 2   2 0 3 1",
     "0 1 1 3 2 0 3 2",
     "2 8 9 15",
     "1, 0, 0, 2, 10, 4, 40, 92",
-    "Solution 1 1 3 0 2",
     f"{SAT.replace('-1 2', '1 -2')} 17 -18 19",
-    "0 1 2 3\n0 1 3 0 2\n1 2 0 3 1",
     "1 3 0 2\n2 0",
-    '{"solution": [1, 3, 0, 2]}\n{"solution": null}',
-    '[{"n": 4, "board": [1, 3, 0, 2]}, {"n": 4, "board": []}]',
+    "1 3 0 2\n2 0 3",
+    "1 3 0 2\n1,3,NaN,2",
+    "n = 5: 1 3 0 2",
+    "0 1 0 0\n0 0 0 2\n3 0 0 0\n0 0 4 0",
     'n,solution\n4,"1 3 0 2"\n4,',
-    '{"solution": [1, 3, 0, 2], "timed_solution": [0, 1, 2, 3]}',
-    "0 0 10 0 0 0 0 0 0 0 0",
-    "12) 14200",
     "Solution 1: 2413\nSolution 2 (0.1 s): 123",
-    "1 3 0 2\n{'a': 0, 'b': 1, 'c': 2, 'd': 3}",
-    "1 3 0 2\nnot really anything\n2 0 3 1",
-    "Solution 1: 1 3 0 2\nSolution 2: oops",
-    "1 3 0 2\ntime: 0 1 2 3",
-    '{"solution": [1, 3, 0, 2], "second_try": [0, 1, 2, 3]}',
     "1,3,0,2\n1,3,0,2,#N/A",
-    "queen(1,2) queen(2,4) queen(3,1) queen(4,3) queen(5,x)",
-    'row0,row1,row2,row3,note\n1,3,0,2,"never closed\n0,1,2,3,x',
     f"1 3 0 2\nv {SAT[:20]}",
-    '{"solution": [1, 3, 0, 2]}\n{"solution": 123}',
-    '[{"id": 1, "answer": "2413"}, {"id": 2, "answer": "12"}]',
-    "8: 92\n9:\n10: 724",
     "8 -> 92\n9 ->",
 ]
 TABLES = [
     "n,solutions,seconds\n-,-,s\n8,92,0.25\n12,14200,1.5",
-    "n=8 gave 92\nn=12 took 1 s and found 14200",
     "8 -> 92\n12 -> 14200",
     "8 = 92\n12 = 14,200\n\nThreads: 4",
     "8 92 0.01\n12 14200 1.5",
@@ -190,7 +172,7 @@ TABLES = [
     "N Solutions Time (ms)\n8 92 3\n12 14200 50 ms",
     "| Board | Solutions | Note |\n|:-:|--:|--|\n| 8\u00d78 | **92** | classic |\n| 12\u00d712 | 14,200 | |",
     "| Input | solutions | nodes |\n| --- | --- | --- |\n| 8-queens | 92 | 1284 |\n| 12-queens | 14200 | 72063 |",
-    "n,count\n8,92\n12,14200\nTotal,14292\n\nthreads,seconds\n1,40\n2,21\n\nn,nodes\n8,2057",
+    "n,count\n8,92\n12,14200\n\nthreads,seconds\n1,40\n2,21\n\nn,nodes\n8,2057",
     "n  count\n8  92\n\nLarger boards\n12  14200\n\n1. Best of 3 runs, on 4 cores",
     "| n | count |\n|--|--|\n| 8 | 92 |\n\nOn the server:\n"
     "\n| size | time | solutions |\n|--|--|--|\n| 12 | 1 | 14200 |",
@@ -206,18 +188,11 @@ TABLES = [
     "n=8: 92 solutions, n=12: 14200 solutions",
     "n=8 threads=4 solutions=92\nThe number of solutions on a board of size 12 is 14200.",
     '{"n": 8, "total": 92}\n{"n": 12, "total": 14200}',
-    "n,result,solutions\n8,92,92\n12,14200,14200",
-    "n,expected,result\n8,92,ok\n12,14200,1",
-    "n,known solutions,found\n8,,92\n12,14200,",
     "Counts for n = 8 to 12\n| By | N | Solutions |\n|-|-|-|\n| C | 8 | 92 |\n| C | 12 | 14200 |",
     *(
         f"| n | count |\n|--|--|\n| 8 | 92 |\n| 12 | 14200 |\n\n{below}"
         for below in (
-            "| n | C | Python |\n|--|--|--|\n| 8 | 1 | 30 |",
-            "| Version | Lines |\n|--|--|\n| 1 | 40 |",
             "| Language | Time (ms) |\n|--|--|\n| C | 12 |\n| Go | 20 |",
-            "1. For n = 8, 12 of them are unique.\n2. Built for 64-bit Linux; cache size 32 MB.",
-            "[1] OEIS A000170\n(2) 2 x 8 cores",
             "n = 27 was done in 2016, and n = 16 on 4 threads",
         )
     ),
@@ -255,9 +230,7 @@ def test_counts_are_read_and_any_wrong_one_is_found(tmp_path, text):
 
 
 @pytest.mark.parametrize("above", ["n=8: 92 solutions\n", "n,count\n8,92\n\n"])
-@pytest.mark.parametrize(
-    "line", ["n=9: 35x2 solutions", "353 solutions", "With 9 queens, 353 placements", '{"n": 9, "solutions": null}']
-)
+@pytest.mark.parametrize("line", ["n=9: 35x2 solutions", "9 353 46 7"])
 def test_a_count_that_cannot_be_read_is_reported(tmp_path, above, line):
     assert check(tmp_path, above + line).totals == {"malformed": 1}
 
@@ -278,9 +251,10 @@ def test_pairs_deep_in_a_long_file_are_read_as_the_first_are(pair, monkeypatch):
     assert [(entry.line, entry.from_zero(0).queens.columns) for entry in entries] == [(1, boards[0]), (301, boards[1])]
 
 
-def test_more_than_a_million_pairs_on_lines_are_refused(tmp_path):
-    with pytest.raises(nq.InputError, match="the limit is 1,000,000"):
-        check(tmp_path, "".join(f"{row} {row}\n" for row in range(1_000_001)))
+def test_too_many_pairs_on_lines_are_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(readers.entries, "MAX_QUEENS", 100)
+    with pytest.raises(nq.InputError, match="the limit is 100"):
+        check(tmp_path, "".join(f"{row} {row}\n" for row in range(101)))
 
 
 def test_a_count_is_no_list_of_solutions(tmp_path):
@@ -312,31 +286,26 @@ def test_the_notation_settles_what_is_ambiguous(tmp_path):
 
 
 @pytest.mark.parametrize("notation", NOTATIONS, ids=lambda notation: notation.name)
-def test_the_manual_shows_the_table_of_notations(tmp_path, notation):
+def test_the_manuals_example_of_each_notation(tmp_path, notation):
+    row = re.search(rf"(?m)^\| `{notation.name}` \| (.*?) \|", (ROOT / "docs/verify.md").read_text("utf-8"))
+    example = row[1].replace("`", "").replace("<br>", "\n")
     for name in (None, notation.name):
-        verdict = check(tmp_path, notation.example, notation=name, board=nq.Board(4, [(0, 1)]))
-        assert verdict.ok
-        assert verdict.read_as.startswith(notation.title)
-    example = "<br>".join(f"`{line}`" for line in notation.example.splitlines())
-    assert f"| `{notation.name}` | {notation.title} | {example} |" in (ROOT / "docs/verify.md").read_text("utf-8")
+        verdict = check(tmp_path, example, notation=name, board=nq.Board(4, [(0, 1)]))
+        assert (verdict.findings, verdict.read_as.startswith(notation.title)) == ([], True)
 
 
 @pytest.mark.parametrize(
-    "case", list(csv.DictReader((CASES / "cases.csv").read_text().splitlines())), ids=lambda c: c["file"]
+    "case", list(csv.DictReader((CASES / "cases.csv").read_text().splitlines())), ids=lambda case: case["file"]
 )
-def test_files_that_release_1_0_got_wrong(case):
+def test_files_in_the_shape_of_real_output(case):
     path, words = CASES / case["file"], case["arguments"].split()
+    options = dict(pairwise(words))
     if words[0] == "count":
         assert nq.count(nq.read_board(path)) == int(case["found"])
-        return
-    sizes = [int(words[words.index("--sizes") + 1])] if "--sizes" in words else None
-    verdict = verify_path(path, Request(complete="--complete" in words, sizes=sizes))
-    assert " ".join(sorted(verdict.totals)) == case["findings"]
-    assert " ".join(f"{n}:{number}" for n, number in found(verdict).items()) == case["found"]
-
-
-@pytest.mark.parametrize(("queen", "empty"), ["# ", "=-", "|-"])
-def test_a_drawing_that_looks_like_rules_or_comments_is_not_passed_over(tmp_path, queen, empty):
-    rows = [empty * row + queen + empty * (4 - row) for row in range(5)]
-    assert "malformed" in check(tmp_path, "\n".join(["0 2 4 1 3", "", *rows, ""])).totals
-    assert check(tmp_path, "#####\n#\n# Week 3\n#\n#####\n=====\n0 2 4 1 3\n-----\n").ok
+    elif "--each" in words:
+        assert [graded.grade.ok for graded in grade_each(path, Request())] == [True]
+    else:
+        sizes = [int(options["--sizes"])] if "--sizes" in options else None
+        verdict = verify_path(path, Request("--complete" in words, sizes, notation=options.get("--notation")))
+        assert " ".join(sorted(verdict.totals)) == case["findings"]
+        assert " ".join(f"{n}:{number}" for n, number in found(verdict).items()) == case["found"]

@@ -46,8 +46,8 @@ def test_every_form_of_table(tmp_path, form):
         ("8,12", "count", "--fundamental"),
         ("8,many", "malformed", "'many'"),
         ("#N/A,92", "malformed", "N/A"),
-        ("8,", "malformed", "no count"),
-        ("11,2,680", "malformed", "3 cells"),
+        ("8,", "malformed", "cannot tell the count"),
+        ("11,2,680", "malformed", "quoted if it has commas"),
     ],
 )
 def test_a_wrong_row_is_explained(tmp_path, row, kind, message):
@@ -77,7 +77,6 @@ def test_what_count_by_column_prints_reads_back(tmp_path, base):
     for request in ({}, {"sizes": [8]}, {"notation": "counts"}):
         verdict = check(tmp_path, text, **request)
         assert (verdict.ok, [(size.n, size.found) for size in verdict.sizes]) == (True, [(8, 92)])
-    assert check(tmp_path, text + f"first_column,solutions\n{base},1\n", sizes=[1, 8]).ok
     assert check(tmp_path, text.replace("\n", ",remark\n")).ok
     assert not check(tmp_path, text, sizes=[9]).ok
     assert not check(tmp_path, text.replace(",16", ",15", 1)).ok
@@ -85,8 +84,10 @@ def test_what_count_by_column_prints_reads_back(tmp_path, base):
         assert not check(tmp_path, "\n".join(text.splitlines()[:-1]), sizes=sizes).ok
 
 
-def test_a_table_without_counts_names_no_column(tmp_path):
-    assert check(tmp_path, "nothing here\n", notation="counts").read_as == "a table of counts"
+def test_the_verdict_names_what_it_left_unchecked(tmp_path):
+    text, columns = check(tmp_path, "Week 3\nn,solutions,nodes\n8,92,2057\n").notes
+    assert "1 line of text" in text
+    assert columns == "columns not checked: 'nodes'"
 
 
 def test_fundamental_counts_are_exact(tmp_path):

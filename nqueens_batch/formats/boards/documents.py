@@ -8,9 +8,11 @@ from typing import Any
 
 from nqueens_batch.errors import InputError
 from nqueens_batch.formats.boards.instance import LISTS, Instance, Pair
-from nqueens_batch.formats.notation import MAX_NESTING, NotationError, grid_row, require_square
+from nqueens_batch.formats.notation import NotationError, grid_row, require_square
 from nqueens_batch.support.progress import LOG
 from nqueens_batch.support.text import quoted
+
+MAX_NESTING = 16
 
 _START = re.compile(r"""^[ \t]*+(?=\{\s*+["'/}]|\[\s*+\[|\[\s*+["'][^"'\n]{2}|\["\w"\])""", re.M)
 _STRING = r'"(?:[^"\\\n]|\\.)*+"?'

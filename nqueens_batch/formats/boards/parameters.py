@@ -41,11 +41,24 @@ def read(text: str, name: str) -> Instance | None:
         if key not in (*LISTS, *_AXES) and not re.fullmatch(r"n|m|n(um)?_?(diags|blocks|blocked|init|queens)", key):
             raise InputError(f"{name}, line {line}: unknown name {quoted(key)}; a board has n, init, blocks or diags")
         values[key] = code[statement.end() : end].strip().rstrip(";").strip(), f"{name}, line {line}: {key}"
-    return _instance(values, name)
+    return _instance(values, name, _is_minizinc(code))
 
 
-def _instance(values: dict[str, tuple[str, str]], name: str) -> Instance:
-    """`values` has each name's text and its place. What is in MiniZinc's own forms counts from 1."""
+def _is_minizinc(code: str) -> bool:
+    """Its statements end in semicolons, and none is Essence's."""
+    return bool(re.search(r"(?im);\s*+(?:$|[a-z])|\[\||\barray[12]d", code)) and not re.search(r"(?i)\bletting\b", code)
+
+
+def _instance(values: dict[str, tuple[str, str]], name: str, is_minizinc: bool) -> Instance:
+    """`values` has each name's text and its place. The base goes by the name, never by how a list is spelt.
+
+    MiniZinc counts from 1, and so do CSPLib's `blocks`. Only CSPLib's `init` counts from 0.
+    """
+    if (unsure := "init" if is_minizinc else "queens") in values:
+        remedy = (
+            "write `letting init = [[0, 1]]` to count from 0, or in MiniZinc `queens = [| 1, 2 |];` to count from 1"
+        )
+        raise InputError(f"{values[unsure][1]} could count from 0 or from 1; {remedy}")
     numbers = {key: _number(*value) for key, value in values.items() if key not in (*LISTS, *_AXES)}
     matrices = [key for key in LISTS if key in values and values[key][0].lower().startswith(("[|", "array2d"))]
     lists = {key: (_matrix if key in matrices else _pairs)(*values[key]) for key in LISTS if key in values}
@@ -58,7 +71,7 @@ def _instance(values: dict[str, tuple[str, str]], name: str) -> Instance:
         raise InputError(f"{name} does not give the size; add a line such as `letting n = 8`")
     if "m" in numbers and not lists:
         raise InputError(f"{name} gives m, but no list of that many squares")
-    return Instance(numbers["n"], lists, (*BLOCK_LISTS, *matrices), numbers.get("numdiags"))
+    return Instance(numbers["n"], lists, (*BLOCK_LISTS, "queens"), numbers.get("numdiags"))
 
 
 def _array(value: str, what: str) -> list[int]:

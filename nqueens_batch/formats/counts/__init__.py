@@ -11,6 +11,8 @@ from nqueens_batch.formats.counts.sentences import read_sentence, whole
 from nqueens_batch.formats.counts.tables import CountTable, bare_row, count_table
 from nqueens_batch.support.text import tidied
 
+__all__ = ["Count", "read_count"]
+
 
 def read_count(output: str, n: int, answer: re.Pattern[str] | None = None) -> int | None:
     """The count of size n in a program's output, or None if the output does not tell it.

@@ -10,10 +10,10 @@ Kind = Literal["all", "classes", "either", "expected"]
 TIME_UNIT = r"(?:[mnu\u00b5\u03bc]?s|(?:milli|micro|nano|m)?sec(?:ond)?s?|min(?:ute)?s?|hours?)\b"
 SOLUTIONS = r"solutions|sols|solu[cçz]\w+|lösungen|oplossingen|решени\w|models|answers|ways"
 MEASURE = (
-    rf"{TIME_UNIT}|(?:run)?times?|duration|elapsed|took|cpu|wall|real|user|sys|speed(?:up)?|rate|ratio|per|memory"
+    rf"{TIME_UNIT}|(?:run)?times?|duration|elapsed|took|cpu|wall|real|user|sys|speed(?:up)?|rate|ratio|memory"
     r"|[kmg]i?b|bytes|threads?|workers?|cores?|process(?:es|ors)?|nodes?|calls?|steps?|iter(?:ation)?s?|backtracks?"
     r"|swaps?|moves?|conflicts?|attempts?|tries|tried|checked|tested|visited|states|restarts?|generations?|fitness"
-    r"|depth|seed|runs?|repeats?|id|index|year|date|file"
+    r"|placed|explored|expanded|operations|comparisons|evaluations|checks|depth|seed|runs|repeats?|id|index|year|date|file"
 )
 _KINDS: dict[Kind, str] = {
     "classes": r"fundamental|classes|symmetry",

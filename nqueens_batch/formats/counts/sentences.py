@@ -16,23 +16,24 @@ DATE = (
     r"(?:[.,][0-9]++)?(?![0-9]|[-/.:][0-9])"
 )
 _WHOLE = rf"(?>{GROUPED}|[1-9][0-9]{{0,2}}(?:[ .][0-9]{{3}})++(?![0-9]|[ ]?{TIME_UNIT})|[0-9]++)"
+_LONGEST_LABEL = 200  # characters
 _N = r"[0-9]{1,7}+"
 _TOKEN = re.compile(
     rf"""\b(?:n|(?<!cache\ )(?<!chunk\ )(?<!sample\ )(?<!population\ )size)(?:\ is|\ of)?\s*+[:=]?\s*+
         (?:{_N}\ ?(?:-|\.\.+|to|\u2013)\ ?{_N}|(?P<n>{_N})(?:\ ?[x\u00d7]\ ?(?P=n))?(?:[- ]queens?)?)(?!\.[0-9])
-    | \b(?:[qaf]|n?\ ?queens?|solve|count|solutions)\((?P<call>{_N})\)
+    | \b(?:[qaf]|[a-z]{{0,20}}queens?|solve|count|solutions)\((?P<call>{_N})\)
     | (?:\bfor|queens\s*+[:=?]?)\s*+(?P<loose>[0-9]{{1,2}})
-        (?=\s*+(?:$|[:=](?!\S)|,?\ [a-z]++\ ?[:=]|,?\ (?:is|we|there)\b))
+        (?=\ ?(?:$|[:=](?!\S))|,?\ (?:(?!queen)[a-z]++\ ?[:=]|(?:is|we|there)\b))
     | (?<![\w.])(?:
-        (?P<date>{DATE})
+        (?P<date>{DATE}|(?<=\()(?:19|20)[0-9]{{2}}(?=\)))
         | (?P<run>{_WHOLE}(?:(?:\s*+[-,;|/]\s*+|\s++){_WHOLE}){{2,}}+(?![.:][0-9])|(?<=[\[(]){_N},\ ?{_N}(?=[\])]))
-        | (?P<square>{_N})(?:\ ?(?:[x\u00d7]|by)\ ?(?P=square)\b|[- ]queens?\b)
-        | ^(?P<first>[0-9]{{1,2}})(?=(?::|\ has|\ ->|,)\s++{_WHOLE}\ [a-z])
+        | (?P<square>{_N})(?:\ ?(?:[x\u00d7]|by)\ ?(?P=square)\b|(?:-queens?|\ queens)\b)
+        | (?:^|(?<=board\ ))(?P<first>[0-9]{{1,2}})(?=(?::|\ has|\ ->|,)\s++{_WHOLE}\ [a-z])
         | (?P<number>(?:-?{_WHOLE}(?:[.,][0-9]++)?|\.[0-9]++)(?:e[-+]?[0-9]++|[a-z][0-9]++)?+)(?!q))
-    | (?P<none>\bno\ (?:valid\ )?solutions?\b|\bsolutions?\ ?:\ ?(?:null|none|\[\]))""",
+    | (?P<none>\bno\ (?:valid\ )?solutions?\b|\b(?:solutions?|board)\ ?:\ ?(?:null|none|\[\]))""",
     re.VERBOSE,
 )
-_CLAUSE_END = re.compile(r"[,;{}\[\]]|[.!?]\s")
+_CLAUSE_END = re.compile(r"[,;](?!$)|[{}\[\]]|[.!?]\s")
 _ADJECTIVES = r"(?:(?!more|other|further|of|in|for|and|to|with)[a-z]++ ){0,2}?"
 _NOUN = re.compile(
     rf" ?%|[ -]?(?:{MEASURE})\b| {_ADJECTIVES}(?:{SOLUTIONS}|solution(?!:))\b(?: up to symmetry)?"
@@ -40,7 +41,10 @@ _NOUN = re.compile(
 )
 _ENDS_A_LABEL = re.compile(r"(?:[:=]|->|\b(?:is|are|was|be))\s*+$")
 _LABELS_THE_NEXT = re.compile(rf" (?!{TIME_UNIT} )[a-z]++(?: [a-z]++(?= ?[:=]))?\s*+[:=]?\s*+[0-9]")  # ` threads=4`
-_LINK = re.compile(r"(?:[^\w\[{]|\b(?:board|problem|is|has|gives|gave|yields|we|get|got|found|result|answer)\b)*+")
+_LINK = re.compile(
+    r"(?:[^\w\[{]|\b(?:board|problem|is|has|there|are|gives|gave|yields|we|get|found|result|answer)\b)*+"
+)
+_LINK_AFTER_AN_ASIDE = re.compile(r"\)?:\s*+")
 
 
 class Sentence(NamedTuple):
@@ -48,6 +52,7 @@ class Sentence(NamedTuple):
     counts: list[Count]
     unnamed: list[str]
     """The other whole numbers, but for those that are measures or stand in a row of three or more."""
+    named: list[str]
 
 
 def whole(text: str) -> int | None:
@@ -58,49 +63,58 @@ def whole(text: str) -> int | None:
 
 def read_sentence(line: str) -> Sentence:
     """A number is named by the noun after it, else by the label before it, else by following a size."""
-    text, said = in_plain_words(line).strip(), Sentence([], [], [])
-    label, end, follows_size = "", 0, False
+    text, said = in_plain_words(line).strip(), Sentence([], [], [], [])
+    label, end, link = "", 0, None  # `link` is what may stand between here and the count of the size just named
     sizes_before: list[int] = []  # for each count, how many sizes the line has named by then
     for token in _TOKEN.finditer(text):
         gap, end, number = text[end : token.start()], token.end(), token["number"]
-        label = _CLAUSE_END.split(label + gap)[-1]
-        size = token["n"] or token["call"] or token["loose"] or token["square"] or token["first"]
-        if size:
+        label = _CLAUSE_END.split((label + gap)[-_LONGEST_LABEL:])[-1]
+        if size := token["n"] or token["call"] or token["loose"] or token["square"] or token["first"]:
             said.sizes.append(int(size))
-        elif token["none"]:
+            link = _LINK
+            continue
+        if token["none"]:
             said.counts.append(Count(token[0], 0))
         elif number:
-            name, length = _name(label, text[end : end + 80], follows_size and bool(_LINK.fullmatch(gap)))
-            value, end = whole(number), end + length
-            if name.kind is None and value is not None:
-                said.unnamed.append(number)
-            elif name.kind not in (None, "measure") and (
-                value is not None or "solution" in label + text[token.end() : end]
-            ):
-                said.counts.append(Count(number, value, None, name.kind, name.is_sure))
-            if length and name.kind == "measure" and not _ENDS_A_LABEL.search(label):
-                continue  # an aside, as in `solutions with 4 threads: 92`
+            name, noun = _name(label, text[end : end + _LONGEST_LABEL], bool(link and link.fullmatch(gap)))
+            end += len(noun)
+            _record(number, name, "solution" in label + noun, said)
+            if name.kind == "measure":  # it may be an aside, as in `solutions with 4 threads: 92`
+                is_used_up = not noun or _ENDS_A_LABEL.search(label) or name_of(label).kind == "measure"
+                label, link = "" if is_used_up else label, link and _LINK_AFTER_AN_ASIDE
+                continue
         sizes_before += [len(said.sizes)] * (len(said.counts) - len(sizes_before))
-        label, follows_size = label if size else "", bool(size)
+        label, link = "", None
     if said.sizes and said.counts:  # a line names each size before its counts, or each after
         places = [min(seen - bool(sizes_before[0]), len(said.sizes) - 1) for seen in sizes_before]
         said.counts[:] = [count._replace(n=said.sizes[at]) for count, at in zip(said.counts, places, strict=True)]
     return said
 
 
-def _name(label: str, after: str, follows_size: bool) -> tuple[Name, int]:
-    """What a number is, and how much of the text after it was needed to tell."""
+def _record(number: str, name: Name, is_called_solutions: bool, said: Sentence) -> None:
+    """A number that is not whole is a time, unless it is called the solutions."""
+    value = whole(number)
+    if name.kind:
+        said.named.append(number)
+    elif value is not None:
+        said.unnamed.append(number)
+    if name.kind and name.kind != "measure" and (value is not None or is_called_solutions):
+        said.counts.append(Count(number, value, None, name.kind, name.is_sure))
+
+
+def _name(label: str, after: str, follows_size: bool) -> tuple[Name, str]:
+    """What a number is, and the noun after it that tells so, if one does."""
     words = re.findall(r"[^\W\d]+", label)
     is_labelled = bool(_ENDS_A_LABEL.search(label) or (words and name_of(words[-1]).kind))
     noun = _NOUN.match(after)
     if noun and not (is_labelled and _LABELS_THE_NEXT.match(after)):
         name = name_of(noun[0] + "s" * noun[0].endswith("solution"))
         is_expected = name.kind == "all" and name_of(label).kind == "expected"
-        return Name("expected" if is_expected else name.kind or "measure", name.is_sure), noun.end()
+        return Name("expected" if is_expected else name.kind or "measure", name.is_sure), noun[0]
     if is_labelled and name_of(label).kind:
         name = name_of(label)
-        return name._replace(is_sure=name.is_sure or follows_size), 0
+        return name._replace(is_sure=name.is_sure or follows_size), ""
     if follows_size or words[-1:] == ["found"]:
         has_other_noun = re.match(r" (?!in\b|[a-z]++ ?[:=])[a-z]", after)
-        return Name("all" if follows_size or not has_other_noun else None, follows_size and not has_other_noun), 0
-    return Name(None), 0
+        return Name("all" if follows_size or not has_other_noun else None, follows_size and not has_other_noun), ""
+    return Name(None), ""

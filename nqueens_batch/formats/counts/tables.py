@@ -13,6 +13,7 @@ _FIRST_COLUMN_HEADING = re.compile(r"col(?:umn)?(?: 1based)?|(?:first|start\w*)(
 _COUNT_HEADING = re.compile(r"[aq]\(n\)|found|actual|all|number|results?")  # these name a count only in a table
 _SIZE = r"(?:n ?= ?)?([0-9]{1,7})(?:[.,]0+| ?[x\u00d7] ?\1|[- ]queens|:)?"
 _SIZE_CELL = re.compile(rf"[*_`]*+{_SIZE}[*_`]*+", re.I)
+_LETTER, _VALUE = re.compile(r"[^\W\d]"), re.compile(r"\W*+[0-9]++(?!\w)|.*(?:[=\[{]|: )\W*+[0-9]")
 _AROUND_A_COUNT = re.compile(r"^[*_`$]+|[*_`$]+$| ?\[[0-9]+\]$| solutions?$")  # `**92**`, `92 [1]`
 _BARE_ROW = re.compile(
     r"""[\s|]*+(?:[-*]\ )?"?([0-9]{1,7})"?
@@ -41,10 +42,11 @@ class CountTable:
         padded = cells + [""] * width
         key = padded[self.size if self.size is not None else self.first_column or 0]
         has_count = any(padded[place][:1].isdigit() for place in self.named)
+        has_key = bool(_SIZE_CELL.fullmatch(key))
         if self.header.delimiter == ALIGNED:
-            is_row = len(cells) == width and _SIZE_CELL.fullmatch(key)
+            is_row = len(cells) == width and has_key
         else:
-            is_row = len(cells) > 1 and (_SIZE_CELL.fullmatch(key) or (has_count and not name_of(key.lower()).kind))
+            is_row = len(cells) > 1 and (has_key or (has_count and not name_of(key.lower()).kind))
         return padded[: max(width, len(cells))] if is_row else None
 
     def size_in(self, cells: list[str]) -> int | None:
@@ -72,13 +74,13 @@ class CountTable:
 
 
 def headers_over(line: str, below: str) -> list[Header]:
-    """The ways in which the line heads the one below: with words, over as many cells, and a number among them."""
+    """The ways in which the line heads the one below: with words and no values, over as many cells."""
     found = []
-    for header in headers(line) if re.search(r"[^\W\d]", line) and re.search("[0-9]", below) else []:
-        has_index = header.delimiter == ALIGNED and line[0] == " " and not below.startswith(" " * 3)  # as pandas prints
+    for header in headers(line):
+        has_index = header.delimiter == ALIGNED and line[0] == " "  # pandas prints no heading over it
         for one in (header, Header(ALIGNED, ["", *header.cells]))[: 1 + has_index]:
-            has_values = any(re.match(r"\W*+[0-9]++(?!\w)|.*(?:[=\[{]|: )\W*+[0-9]", cell) for cell in one.cells)
-            if len(one.cells) > 1 and not has_values and len(one.split(below)) == len(one.cells):
+            are_words = sum(map(bool, map(_LETTER.search, one.cells))) > 1 and not any(map(_VALUE.match, one.cells))
+            if are_words and len(one.split(below)) == len(one.cells):
                 found.append(one)
     return found
 
@@ -105,7 +107,9 @@ def _columns(header: Header) -> CountTable | None:
     is_vague = bool(named)
     named |= {place: Name("all", not is_vague) for place in names if _COUNT_HEADING.fullmatch(headings[place])}
     others = [place for place in names if headings[place] and not names[place].kind and place not in (*named, first)]
-    is_prose = header.delimiter == ALIGNED and not {"the", "for", "of", "to", "on", "with"}.isdisjoint(headings)
+    is_prose = header.delimiter == ALIGNED and not {"the", "for", "of", "to", "on", "with", "n-queens"}.isdisjoint(
+        headings
+    )
     if is_prose or not (sizes or (named and (others or first is not None))):
         return None
     if not sizes and first is not None:

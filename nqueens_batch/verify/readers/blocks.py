@@ -8,46 +8,41 @@ from numpy.typing import NDArray
 
 from nqueens_batch.formats.layouts import Layout
 from nqueens_batch.support.sizes import MAX_SIZE
-from nqueens_batch.verify.readers.entries import LEAST_SOLVABLE, Block, Notation
+from nqueens_batch.verify.readers.entries import LEAST_SOLVABLE, Block, Notation, Placement
 
 _Bytes = NDArray[np.uint8]
 _LAYOUTS = {"grid": "grid", "fen": "fen", "squares": "algebraic"}
 _SHRUNK = 0x80  # a number shrinks to one byte: this bit and its value
 _TENS = 0xFF  # marks a number's first digit, to be dropped
 _ZERO = np.uint8(ord("0"))
-_RUN = r'[0-9]++("?[,;|\t]? *+"?)[0-9]++(?:\1[0-9]++)++'  # numbers with one separator between all
-_LINE_OF_NUMBERS = re.compile(rf' *+[\[({{"]?+ *+{_RUN}[ "]*+[\])}}]?[ \t,;]*+\n')  # `1,3,0,2`, `[1, 3, 0, 2],`
-_NEXT_IN_A_LIST = re.compile(r", ?[\[(][0-9]++(?:, ?[0-9]++)++[\])]")  # `, (1, 3, 0, 2)`
-_COORDINATE = re.compile(r"[0-9]{1,7}")
-_ROW_THEN_COLUMN = re.compile(r"[^-0cx]*+0[^-0:=>]++0[^-0]*+", re.I)  # `(0, 0)`, `q(0,0).`, `row 0, column 0`
 
 
-def read(line: int, text: str, notation: Notation, n: int, is_nested: bool) -> Block | None:
-    """The boards of the text, if all are of this notation and size. In a list, all stand on one line."""
-    if not LEAST_SOLVABLE <= n <= MAX_SIZE or notation.name not in ("columns", *_LAYOUTS):
+def read_like(line: int, text: str, record: str, first: Placement) -> Block | None:
+    """The boards of the text, if its records differ from this one only in their last numbers, which are its board."""
+    n, numbers = first.queens.n, list(map(int, re.findall("[0-9]+", record)))
+    if n > MAX_SIZE or numbers[-n:] != first.queens.columns or first.queens.rows:
         return None
-    if notation.name == "columns":
-        step, columns = 0 if is_nested else 1, read_numbers(text, n, is_nested)
-    else:
-        layout = Layout("json" if is_nested else _LAYOUTS[notation.name], n)
-        step, columns = sum(layout.token(row, 0).count(b"\n") for row in range(n)), read_listing(text, layout)
+    table = read_numbers(text, record)
+    if table is None or (table[:, :-n] != numbers[:-n]).any():
+        return None
+    return Block(line, record.count("\n"), first.notation, table[:, -n:])
+
+
+def read_listing(line: int, text: str, notation: Notation, n: int) -> Block | None:
+    """The boards of the text, if they are drawn or named exactly as `list` writes them."""
+    if not LEAST_SOLVABLE <= n <= MAX_SIZE or notation.name not in _LAYOUTS:
+        return None
+    layout = Layout("json" if text.startswith(",") else _LAYOUTS[notation.name], n)
+    columns = read_layout(text, layout)
+    step = sum(layout.token(row, 0).count(b"\n") for row in range(n))
     return None if columns is None else Block(line, step, notation, columns)
 
 
-def read_pairs(text: str, like: str, old_rows: set[int]) -> list[int]:
-    """The row and column on each line, if all are written like the line `like`, and each has a new row."""
-    shape, lines = _COORDINATE.sub("0", like) + "\n", text.count("\n")
-    is_alike = _ROW_THEN_COLUMN.fullmatch(shape) and _COORDINATE.sub("0", text) == shape * lines
-    numbers = list(map(int, _COORDINATE.findall(text))) if is_alike else []
-    return numbers if len(set(numbers[::2]) - old_rows) == lines else []
-
-
-def read_numbers(text: str, n: int, is_nested: bool) -> _Bytes | None:
-    """The n numbers of each line, or of each item of a list, if all are punctuated alike and below 100."""
-    first = (_NEXT_IN_A_LIST if is_nested else _LINE_OF_NUMBERS).match(text, 0, 1000)
-    pattern, numbers = re.subn(b"[0-9]+", bytes([_SHRUNK]), first[0].encode() if first else b"")
-    if numbers != n or not text.isascii():
+def read_numbers(text: str, record: str) -> _Bytes | None:
+    """The numbers of each record, if all are below 100 and stand among the same text as in this one."""
+    if not text or not text.isascii() or not record.isascii():
         return None
+    pattern = re.sub(b"[0-9]+", bytes([_SHRUNK]), record.encode())
     codes = np.frombuffer(b"\n" + text.encode(), np.uint8)
     digits = codes - _ZERO
     is_digit = digits < 10
@@ -65,8 +60,8 @@ def read_numbers(text: str, n: int, is_nested: bool) -> _Bytes | None:
     return (packed.reshape(lines, -1).T[places] - np.uint8(_SHRUNK)).T
 
 
-def read_listing(text: str, layout: Layout) -> _Bytes | None:
-    """Boards as `list` writes them. A guess at the columns stands if writing it out gives the very same text."""
+def read_layout(text: str, layout: Layout) -> _Bytes | None:
+    """A guess at the columns stands if writing it out gives the very same text."""
     content, n = text.encode(errors="replace"), layout.n
     guesses = _guess(np.frombuffer(content, np.uint8), layout)
     if not len(guesses) or len(guesses) % n or guesses.min() < 0 or guesses.max() >= n:

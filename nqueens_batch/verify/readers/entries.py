@@ -1,20 +1,36 @@
-"""What a reader finds in a file. Every line that is not blank or a rule ends up in one of these."""
+"""What the readers are told of a file, and what they find in it."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from nqueens_batch.errors import InputError
+from nqueens_batch.formats.counts import Count
+from nqueens_batch.support.text import quoted
+
 LEAST_SOLVABLE = 4  # after n = 1
+MAX_QUEENS = 1_000_000
+COUNTS = "counts"  # for --notation: there are no boards
+
+
+class Notation(NamedTuple):
+    name: str
+    title: str
+    has_base: bool = False  # whether the file may count from 0 or from 1; the others are handed over from 0
+    is_chess: bool = False  # whether messages name its squares as `b4`
 
 
 class Wanted(NamedTuple):
-    """What the user has said of a file: its sizes, and the name of its notation."""
+    """What is known of a text before it is read. In the answer to one puzzle, no counts are sought."""
 
     sizes: frozenset[int] = frozenset()
     notation: str | None = None
+    is_answer: bool = False
+
+    def allows(self, notation: Notation) -> bool:
+        return self.notation in (None, notation.name)
 
 
 class Queens(NamedTuple):
@@ -23,37 +39,21 @@ class Queens(NamedTuple):
     n: int
     columns: Sequence[int]
     rows: Sequence[int] | None = None
-    is_sure: bool = True  # or the text may mean something else; if that is no solution, it is not understood
-
-
-# A whole board, or a part of one: pairs as row, column, row, column; or a drawn row, one mark to a square.
-Reading = Queens | list[int] | str
-
-
-@dataclass(frozen=True, eq=False)
-class Notation:
-    name: str
-    title: str
-    example: str
-    read: Callable[[str, Wanted], Reading | None]
-    has_base: bool = False  # whether the file may count from 0 or from 1; the others are handed over from 0
-    is_chess: bool = False  # whether messages name its squares as `b4`
 
 
 class Placement(NamedTuple):
     line: int
     notation: Notation
     queens: Queens
-    is_aside: bool = False  # under the name of something else: it does not count, but must not be a wrong board
 
     def from_zero(self, base: int) -> "Placement":
         """With the queens counted from 0, and in the order of their rows if each row has one."""
-        n, columns, rows, is_sure = self.queens
+        n, columns, rows = self.queens
         if self.notation.has_base and base:
             columns, rows = [column - 1 for column in columns], rows and [row - 1 for row in rows]
         if rows is not None and sorted(rows) == list(range(n)):
             columns, rows = [column for _, column in sorted(zip(rows, columns, strict=True))], None
-        return Placement(self.line, self.notation, Queens(n, columns, rows, is_sure), self.is_aside)
+        return Placement(self.line, self.notation, Queens(n, columns, rows))
 
 
 class Block(NamedTuple):
@@ -68,39 +68,42 @@ class Block(NamedTuple):
 class Malformed(NamedTuple):
     line: int
     problem: str
+    values: int = MAX_QUEENS  # of so many queens, at most, it may speak
 
 
 class Text(NamedTuple):
-    """A title, a comment or the like."""
+    """A line in which there is nothing to check."""
 
     line: int
     text: str
-    may_hide_count: bool = False
 
 
-class Count(NamedTuple):
+class Claim(NamedTuple):
+    """A count, and where it stands: under a header, in a row under none, among words, or alone on its line."""
+
     line: int
-    n: int
-    value: int
-    is_fundamental: bool = False
-    first_column: int | None = None  # where only the solutions that begin there are counted
-    remark: Text | None = None  # the text of a count that does not name its size, such as `92 solutions found`
+    stated: Count
+    source: Literal["table", "row", "words", "lone"]
+    last_named: int | None = None  # the size, if the count has none of its own
 
 
-@dataclass(frozen=True)
-class Header:
-    """A line that names the columns. Of the `width` cells of a line below, those at `chosen` hold the board."""
+class Heading(NamedTuple):
+    """A table's header. One such as `row0,row1,row2` shows the size and the base."""
 
-    text: str = field(compare=False)
-    delimiter: str
-    width: int
-    chosen: tuple[int, ...]
-    n: int | None = None  # where each row of the board has its own cell
-    base: int | None = None  # the number in the first heading of those
-
-    @property
-    def is_whole_line(self) -> bool:
-        return self.chosen == tuple(range(self.width))
+    text: str
+    unchecked: list[str]
+    n: int | None = None
+    base: int | None = None
 
 
-Entry = Placement | Block | Count | Malformed | Text | Header
+Entry = Placement | Block | Claim | Malformed | Text | Heading
+
+
+def unread(line: int, text: str, values: int = MAX_QUEENS) -> Malformed:
+    remedy = "write it in a known notation, name that with --notation, or cut it out"
+    return Malformed(line, f"this may not be a board: {quoted(text)}; {remedy}", values)
+
+
+def require_few(queens: int) -> None:
+    if queens > MAX_QUEENS:
+        raise InputError(f"a board of too many queens; the limit is {MAX_QUEENS:,}")

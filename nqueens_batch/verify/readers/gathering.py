@@ -1,119 +1,129 @@
-"""Collects entries, and joins the boards that come in parts: the rows of a grid, and pairs one to a line."""
+"""Rule 3: n rows of n squares are a board, and so are n single queens."""
 
-from nqueens_batch.formats.notation import EMPTY, NotationError
-from nqueens_batch.support.wording import plural
-from nqueens_batch.verify.readers.drawings import read_grid
-from nqueens_batch.verify.readers.entries import Entry, Malformed, Notation, Placement, Queens, Reading, Text, Wanted
-from nqueens_batch.verify.readers.limits import require_few
-from nqueens_batch.verify.readers.notations import COLUMNS, GRID, paired
+from nqueens_batch.formats.counts import Count
+from nqueens_batch.formats.notation import NotationError
+from nqueens_batch.verify.readers.entries import (
+    COUNTS,
+    LEAST_SOLVABLE,
+    Claim,
+    Entry,
+    Malformed,
+    Notation,
+    Placement,
+    Queens,
+    Text,
+    Wanted,
+    require_few,
+    unread,
+)
+from nqueens_batch.verify.readers.notations import COLUMNS, GRID, paired, read_grid
 
 
-class _OpenPairs:
-    def __init__(self, line: int, notation: Notation) -> None:
-        self.line, self.notation = line, notation
-        self.numbers: list[int] = []  # row, column, row, column
-        self.rows: set[int] = set()
+class _Singles:
+    """Single queens in a run. `is_bare` says that each is two numbers alone on a line, as a size and its count are."""
+
+    def __init__(self, notation: Notation, text: str, is_bare: bool, is_remark: bool) -> None:
+        self.notation, self.text, self.is_bare, self.is_remark = notation, text, is_bare, is_remark
+        self.lines: list[int] = []
+        self.numbers: list[int] = []
+        self._rows: set[int] = set()
         self._low, self._high = 1, 0
 
-    def add(self, numbers: list[int]) -> None:
+    def add(self, lines: list[int], numbers: list[int]) -> None:
+        self.lines += lines
         self.numbers += numbers
-        require_few(len(self.numbers) // 2)
-        self.rows.update(numbers[::2])
+        require_few(len(self.lines))
+        self._rows.update(numbers[::2])
         self._low, self._high = min(self._low, *numbers), max(self._high, *numbers)
 
-    def ends_before(self, numbers: list[int]) -> bool:
-        """A board is full once it has as many pairs as its numbers span. A row that comes again begins the next."""
-        is_full = len(self.numbers) // 2 > max(3, self._high - self._low)
-        return is_full and len(numbers) == 2 and numbers[0] in self.rows
+    def ends_before(self, rows: list[int]) -> bool:
+        """A board is full once it has as many queens as its numbers span. A row that comes again begins the next."""
+        return len(self.lines) > max(3, self._high - self._low) and not self._rows.isdisjoint(rows)
 
 
 class Gatherer:
+    """Collects entries in their order. Any other entry ends the board that is open."""
+
     def __init__(self, wanted: Wanted) -> None:
+        self.entries: list[Entry] = []
+        self.latest: Placement | None = None
         self.boards = 0
-        self.notation: Notation | None = None  # of the latest board
-        self.stated_size: int | None = None
-        self.footer: Malformed | None = None  # what words below the boards turn out to be, if more boards follow
-        self.pairs: _OpenPairs | None = None
-        self._wanted, self._n = wanted, 0
-        self._entries: list[Entry] = []
-        self._is_aside = False
-        self._rows: list[tuple[int, str]] = []  # the line and the marks of each row of an open grid
-        self._rows_above_gap = 0
-
-    def taken(self) -> list[Entry]:
-        entries, self._entries = self._entries, []
-        return entries
-
-    def latest_board(self) -> tuple[Notation, int] | None:
-        """Its notation and size, if nothing is left open."""
-        return None if not self.notation or self._rows or self.pairs or self.footer else (self.notation, self._n)
+        self.singles: _Singles | None = None
+        self.rows: list[tuple[int, str]] = []  # the line and the marks of each row of an open grid
+        self._wanted, self._rows_above_gap = wanted, 0
 
     def add(self, entry: Entry) -> None:
         self.end()
-        self._entries.append(entry)
+        self._append(entry)
 
-    def take(self, line: int, notation: Notation, reading: Reading, is_aside: bool, goes_on: bool) -> None:
-        """`goes_on` says that pairs stand in a list that is still open, so that more of their board may follow."""
-        if isinstance(reading, list) and len(reading) > 2 and not goes_on:
-            reading = paired(notation, reading, self._wanted)
-        adds_a_row = self._rows and isinstance(reading, str)
-        adds_pairs = self.pairs and isinstance(reading, list) and not self.pairs.ends_before(reading)
-        if is_aside != self._is_aside or not (adds_a_row or adds_pairs):
+    def add_row(self, line: int, marks: str) -> None:
+        if self.singles or (self.rows and len(marks) != len(self.rows[0][1]) and self._is_elision(self.rows)):
             self.end()
-        self._is_aside = is_aside
-        if isinstance(reading, Queens):
-            self._place(line, notation, reading)
-        elif isinstance(reading, list):
-            self.pairs = self.pairs or _OpenPairs(line, notation)
-            self.pairs.add(reading)
-        else:
-            self._rows.append((line, reading))
-            while len(self._rows) > (width := len(self._rows[0][1])):  # grids may touch
-                self._cut_grid(self._rows_above_gap or width)
+        self.rows.append((line, marks))
+        while len(self.rows) > (width := len(self.rows[0][1])):  # grids may touch
+            self._cut_grid(self._rows_above_gap or width)
+
+    def add_single(
+        self, line: int, text: str, notation: Notation, numbers: list[int], is_bare: bool, has_words: bool
+    ) -> None:
+        run = self.singles
+        goes_on = run and (run.notation, run.is_bare) == (notation, is_bare)
+        if not run or not goes_on or run.ends_before(numbers[::2]):
+            self.end()
+            run = self.singles = _Singles(notation, text, is_bare, is_remark=has_words and not goes_on)
+        run.add([line] * (len(numbers) // 2), numbers)
 
     def gap(self) -> None:
         """An empty line, which may fall inside a grid."""
-        self._rows_above_gap = len(self._rows)
-        if self._rows and len(self._rows) == len(self._rows[0][1]):
+        self._rows_above_gap = len(self.rows)
+        self.end_full_grid()
+
+    def end_full_grid(self) -> None:
+        if self.rows and len(self.rows) == len(self.rows[0][1]):
             self.end()
 
     def end(self) -> None:
-        """Close the board that is open. One pair alone is rather a board of two columns."""
-        if self._rows:
-            self._cut_grid(len(self._rows))
-        if pairs := self.pairs:
-            self.pairs, numbers, sizes = None, pairs.numbers, self._wanted.sizes
-            if len(numbers) == 2 and not (1 in sizes and numbers[0] == numbers[1]):
-                self._place(pairs.line, COLUMNS, Queens(2, numbers, is_sure=2 in sizes))
-            else:
-                self._place(pairs.line, pairs.notation, paired(pairs.notation, numbers, self._wanted))
+        if self.rows:
+            self._cut_grid(len(self.rows))
+        if run := self.singles:
+            self.singles = None
+            self._end_singles(run)
+
+    def _end_singles(self, run: _Singles) -> None:
+        pairs = list(zip(run.numbers[::2], run.numbers[1::2], strict=True))
+        may_be_counts = run.is_bare and self._wanted.notation in (None, COUNTS)
+        are_counts = may_be_counts and (self._wanted.notation or {(2, 0), (3, 0)} <= set(pairs[:LEAST_SOLVABLE]))
+        if not are_counts and (queens := paired(run.notation, run.numbers, self._wanted)):
+            self._append(Placement(run.lines[0], run.notation, queens))
+        elif may_be_counts and not self._wanted.is_answer:
+            for line, (n, value) in zip(run.lines, pairs, strict=True):
+                self._append(Claim(line, Count(str(value), value, n, is_sure=False), "row"))
+        elif run.is_remark and len(pairs) == 1:
+            self._append(Text(run.lines[0], run.text))
+        else:
+            self._append(unread(run.lines[0], run.text, len(pairs)))
 
     def _cut_grid(self, height: int) -> None:
-        rows, self._rows, self._rows_above_gap = self._rows[:height], self._rows[height:], 0
+        rows, self.rows, self._rows_above_gap = self.rows[:height], self.rows[height:], 0
         line, marks = rows[0]
-        if height == 1 and len(marks) > 1 and marks.isdecimal():
-            is_sure = marks.count("0") != len(marks) - 1  # or it is a lone row of a grid
-            self._place(line, COLUMNS, Queens(len(marks), list(map(int, marks)), is_sure=is_sure))
-        elif height == 1 and not marks.strip(EMPTY + "#*") and (self.notation, self._n) != (GRID, len(marks)):
-            self._entries.append(Text(line, marks))  # an elision, a banner or a row of units
+        if self._is_elision(rows):
+            self._append(Text(line, marks))
+        elif height == 1 and marks.isdecimal() and marks.count("0") != len(marks) - 1 and self._wanted.allows(COLUMNS):
+            self._append(Placement(line, COLUMNS, Queens(len(marks), list(map(int, marks)))))
         else:
             try:
-                self._place(line, GRID, read_grid([marks for _, marks in rows]))
+                self._append(Placement(line, GRID, read_grid([marks for _, marks in rows])))
             except NotationError as error:
-                if not self._is_aside:
-                    remedy = "draw a square grid, with Q for a queen and . for an empty square"
-                    self._entries.append(Malformed(rows[error.row][0], f"{error}; {remedy}"))
+                self._append(Malformed(rows[error.row][0], str(error), height))
 
-    def _place(self, line: int, notation: Notation, queens: Queens) -> None:
-        require_few(queens.n)
-        if self._is_aside:
-            if queens.is_sure and queens.n > 3:
-                self._entries.append(Placement(line, notation, queens, is_aside=True))
-        elif notation is COLUMNS and self.stated_size not in (None, queens.n):
-            problem = f"{plural(queens.n, 'number')}, but the header names {self.stated_size} rows"
-            self._entries.append(Malformed(line, problem))
-        else:
-            if self.footer and notation is not GRID:
-                self._entries.append(self.footer)
-            self._entries.append(Placement(line, notation, queens))
-            self.boards, self.notation, self._n, self.footer = self.boards + 1, notation, queens.n, None
+    def _is_elision(self, rows: list[tuple[int, str]]) -> bool:
+        """Dots alone on a line are text, unless they could be a further row of the grid above."""
+        marks, above = rows[0][1], self.latest
+        is_further_row = above and above.notation is GRID and above.queens.n == len(marks)
+        return len(rows) == 1 and not marks.strip(".") and not is_further_row
+
+    def _append(self, entry: Entry) -> None:
+        self.entries.append(entry)
+        if isinstance(entry, Placement):
+            require_few(entry.queens.n)
+            self.latest, self.boards = entry, self.boards + 1

@@ -1,0 +1,225 @@
+"""Takes each line to its rule: a header, a row of a table, or phrases and counts. What none can tell is malformed."""
+
+import re
+from collections.abc import Iterator
+
+from nqueens_batch.formats.counts import Count
+from nqueens_batch.formats.counts.sentences import Sentence, read_sentence, whole
+from nqueens_batch.formats.counts.tables import bare_row, headers_over
+from nqueens_batch.formats.spreadsheet import ALIGNED
+from nqueens_batch.support.text import quoted
+from nqueens_batch.support.wording import plural
+from nqueens_batch.verify.readers import tables
+from nqueens_batch.verify.readers.entries import (
+    COUNTS,
+    LEAST_SOLVABLE,
+    Claim,
+    Malformed,
+    Placement,
+    Queens,
+    Text,
+    Wanted,
+    unread,
+)
+from nqueens_batch.verify.readers.gathering import Gatherer
+from nqueens_batch.verify.readers.notations import COLUMNS, DICTIONARY, DIGITS, GRID, PAIRS, SQUARES
+from nqueens_batch.verify.readers.phrases import Broken, Line, Row, Single, Whole, read_line, require_few_values
+
+OPEN_MODEL = r"(?:^[ \t]*+[vV](?: ++-?[1-9][0-9]*+)++\s*\n)++"  # lines of a SAT solver, with no 0 to end them
+# Line ends inside these do not end a line. Each becomes a space (`\v`), or in a quoted cell a cut (`\f`).
+_WRAPPED = re.compile(
+    rf"""\[[^\[\]{{}}()]*+\] | \{{[^\[\]{{}}()]*+\}} | {OPEN_MODEL.replace(" +", "[ ]+")}
+    | (?P<cell>(?<=[,;\t])"[^"\n\[\]{{}}]++\n[^"]*+"(?=[,;\t\n]|\ *+$))""",
+    re.VERBOSE | re.M,
+)
+_HAS_CONTENT = re.compile(r"[^\s\-=+|:,;\u2500-\u257f]")  # it is neither empty nor a rule
+_TWO_NUMBERS = re.compile(r"[\s|]*+([0-9]{1,7})(?:\s*+([,;|:=\u2192]|-+>|=>)\s*+|\s++)([0-9]{1,7})[\s,;|]*+")
+_BETWEEN_OBJECTS = re.compile(r"\},\s*+\{(?=\W*+[a-zA-Z])")
+_LONGEST_HEADER = 100_000  # characters
+_SMALLEST_BOARDS = {"0": COLUMNS, "1": COLUMNS, "Q": GRID, "a1": SQUARES}
+
+
+class LineReader:
+    def __init__(self, wanted: Wanted, has_digit_strings: bool) -> None:
+        self.line, self.found, self.open_brackets = 1, Gatherer(wanted), 0
+        self._wanted, self._has_digit_strings = wanted, has_digit_strings
+        self._size: int | None = None  # the last that was named
+        self._table: tables.Table | None = None
+        self._above = self._below = ""  # the nearest lines that are neither empty nor rules
+        self._goes_on = False
+
+    def feed(self, text: str) -> None:
+        """Take whole lines. Only a line of many lists may arrive in parts."""
+        self.open_brackets += text.count("[") + text.count("{") - text.count("]") - text.count("}")
+        lines = _WRAPPED.sub(_unwrapped, text.replace("\f", " ").replace("\v", " ")).split("\n")
+        for index, (line, below) in enumerate(zip(lines, _next_with_content(lines), strict=True), 1):
+            if line.strip(" \t,;"):
+                require_few_values(line)
+                self._below = below[:_LONGEST_HEADER]
+                self._take_line(line.rstrip())
+            elif index < len(lines):
+                self.found.gap()
+            self.line += (index < len(lines)) + line.count("\v") + line.count("\f")
+
+    def _take_line(self, line: str) -> None:
+        is_short = len(line) < _LONGEST_HEADER
+        if table := is_short and tables.read_header(line, self._below):
+            self._table = table
+            self.found.add(table.heading(line))
+        elif is_short and any(
+            tables.is_border(line, row) and self._is_drawn(row) for row in (self._above, self._below)
+        ):
+            self.found.add(Text(self.line, line))
+        elif not (self._table and self._take_row(line, self._table)):
+            for record in _BETWEEN_OBJECTS.split(line):  # each has its own size
+                self._take_text(record)
+        self._above = line[:_LONGEST_HEADER] if _HAS_CONTENT.search(line) else self._above
+
+    def _is_drawn(self, line: str) -> bool:
+        return [type(part) for part in read_line(line, self._wanted).parts] == [Row]
+
+    def _take_row(self, line: str, table: tables.Table) -> bool:
+        """Whether the line is a row of the table, whole or broken."""
+        if not re.search(r"[0-9]", line) and any(one.delimiter != ALIGNED for one in headers_over(line, self._below)):
+            self._table = None  # the header of a table of something else
+            return False
+        if table.counts:
+            cells = None if tables.is_a_board(line) else table.counts.cells(line)
+            for count in table.counts.counts(cells) if cells else []:
+                self.found.add(Claim(self.line, count, "table"))
+        else:
+            cells, width = table.header.split(line), len(table.header.cells)
+            if len(cells) != width and table.board and re.fullmatch(r"[\s0-9,;|]*[0-9][\s,;|]+[0-9]+[\s,;|]*", line):
+                self.found.add(Malformed(self.line, f"{quoted(line)} does not fit the header's {width} columns"))
+                return True
+            is_footer = table.header.delimiter == ALIGNED and not re.match(r"\s*+[0-9]", line)
+            cells = cells if len(cells) == width and re.search("[0-9Qq]", line) and not is_footer else None
+        if cells and table.board:
+            self._take_board_cells(line, cells, table)
+        for cell in cells if cells and not table.board else []:
+            if any(isinstance(part, Whole | Single) for part in read_line(cell, self._wanted).parts):
+                self._take_text(cell)
+        return bool(cells)
+
+    def _take_board_cells(self, line: str, cells: list[str], table: tables.Table) -> None:
+        n = None if table.size is None else whole(cells[table.size])
+        chosen = [cell if cell.isdecimal() else _as_whole(cell) for cell in map(cells.__getitem__, table.board)]
+        text = ",".join(chosen) if len(chosen) > 1 else cells[table.board[0]]
+        self._size = n or (len(chosen) if table.base is not None else self._size)
+        read = read_line(text, self._wanted)
+        if n in (2, 3) and not read.parts and not read.values:
+            self.found.add(Text(self.line, line))  # these sizes have no solution to show
+        elif read.parts or (read.short and not read.words):
+            self._take_text(text, n)
+        else:
+            self.found.add(unread(self.line, line) if re.search("[0-9]", text) or n else Text(self.line, line))
+
+    def _take_text(self, text: str, n: int | None = None) -> None:
+        """`n` is the size that a table's row gives."""
+        if (pair := _TWO_NUMBERS.fullmatch(text)) and not (self._has_digit_strings and len(pair[3]) > 3):
+            notation = DICTIONARY if pair[2] and pair[2] not in ",;|" else PAIRS
+            self.found.add_single(self.line, text, notation, [int(pair[1]), int(pair[3])], True, False)
+            return
+        read = read_line(text, self._wanted)
+        said = read_sentence(text) if read.words and not self._wanted.is_answer else Sentence([], [], [], [])
+        for count in said.counts:
+            self.found.add(Claim(self.line, count, "words", self._size))
+        self._size = said.sizes[-1] if said.sizes else self._size
+        parts = [*read.parts, *self._short_boards(text, read, said, [n] if n else said.sizes)]
+        row = (
+            None
+            if said.counts or self._wanted.is_answer or self._wanted.notation not in (None, COUNTS)
+            else bare_row(text)
+        )
+        for count in said.counts:  # a count's digits are none of a broken board's
+            parts = [part for part in parts if not (isinstance(part, Broken) and _is_count(part, count))]
+        if row and not any(isinstance(part, Whole | Row) for part in parts):
+            self.found.add(Claim(self.line, row._replace(is_sure=False), "row"))
+        elif parts:
+            self._take_parts(text, parts, read.words > 0, [n] if n else said.sizes)
+        elif not said.counts:
+            self._take_rest(text, read)
+
+    def _short_boards(self, text: str, read: Line, said: Sentence, sizes: list[int]) -> Iterator[Whole | Broken]:
+        """A digit string is a board only in a file of such, and one square only where n = 1 is in question."""
+        for phrase in read.short:
+            if phrase in _SMALLEST_BOARDS:
+                is_alone = not (read.words or read.parts) and read.values == 1
+                opens_the_file = not self._above and not (self._below and phrase.isdecimal())
+                is_asked = is_alone and (opens_the_file or 1 in (self._size, *self._wanted.sizes))
+                if is_asked or (1 in sizes and f"[{phrase}]" in text.replace('"', "")):
+                    notation = _SMALLEST_BOARDS[phrase]
+                    yield Whole(DIGITS if self._has_digit_strings else notation, Queens(1, [int(phrase == "1")]))
+            elif (
+                self._has_digit_strings
+                and phrase not in said.named
+                and re.fullmatch(r"\S?[0-9]{2}\S++|[0-9]\S[0-9]++", phrase)
+            ):
+                if re.fullmatch("[0-9]{4,10}", phrase):
+                    yield Whole(DIGITS, Queens(len(phrase), list(map(int, phrase))))
+                elif read.words or read.values > 1:
+                    yield Broken(phrase, len(phrase))
+
+    def _take_parts(
+        self, text: str, parts: list[Whole | Single | Row | Broken], has_words: bool, sizes: list[int]
+    ) -> None:
+        line, found = self.line, self.found
+        singles = [part for part in parts if isinstance(part, Single)]
+        if len(parts) > len(singles) == 1 and len(singles[0].numbers) == 2:
+            parts.remove(singles[0])  # a remark on the board or row beside it
+        for part in parts:
+            if isinstance(part, Broken):
+                found.add(Malformed(line, part.problem) if part.problem else unread(line, part.text, part.values))
+            elif isinstance(part, Whole) and sizes and part.queens.n not in sizes:
+                found.add(Malformed(line, f"the line says n = {sizes[-1]}, but has {plural(part.queens.n, 'queen')}"))
+            elif isinstance(part, Whole):
+                found.add(Placement(line, *part))
+            elif isinstance(part, Row) and text.strip() == str(found.boards + 1) and not found.rows:
+                found.add(Text(line, text))  # the number of board 1000 looks like a row
+            elif isinstance(part, Row):
+                found.add_row(line, part.marks)
+            else:
+                self._take_singles(text, part, has_words, is_last=part is parts[-1])
+
+    def _take_singles(self, text: str, part: Single, has_words: bool, is_last: bool) -> None:
+        """Enough pairs side by side are a board of their own, unless a comma carries the list over a line's end."""
+        is_own = len(part.numbers) >= 2 * LEAST_SOLVABLE
+        if is_own and not self._goes_on:
+            self.found.end()
+        self.found.add_single(self.line, text, part.notation, part.numbers, False, has_words)
+        self._goes_on = is_last and bool(re.search(r"[0-9][\])],$", text[-3:]))
+        if is_own and not self._goes_on:
+            self.found.end()
+
+    def _take_rest(self, text: str, read: Line) -> None:
+        """Short phrases are text, unless values outnumber the words. A number alone is held against the boards."""
+        number = re.fullmatch(r"[^\w#]*?(-?[0-9][0-9,_']*+)[^\w:]*+", text)
+        is_label = re.fullmatch(r"\W*+(?:[a-zA-Z]{2,}+|[aA]0)?[0-9]++\W*+", text)  # `3:`, `run3`, `A000170`
+        may_be_a_row = self._table and self._table.counts and re.search(r"\s[0-9]++\s++[0-9]++(?![\w:])", text)
+        if number and whole(number[1]) is not None:
+            self.found.add(Claim(self.line, Count(number[1], whole(number[1]), is_sure=False), "lone", self._size))
+        elif may_be_a_row or read.values > (max(read.words, 2) if read.words or is_label else 0):
+            self.found.add(unread(self.line, text, read.values))
+        elif read.words or re.search(r"[^\s\-=+|:,;\[\](){}\u2500-\u257f]", text):
+            self.found.add(Text(self.line, text))
+
+
+def _is_count(part: Broken, count: Count) -> bool:
+    return count.text in part.text and part.values - len(count.text.split()) < 3
+
+
+def _unwrapped(match: re.Match[str]) -> str:
+    return match[0].replace("\n", "\f" if match["cell"] else "\v")
+
+
+def _next_with_content(lines: list[str]) -> list[str]:
+    """For each line, the nearest one below that is neither empty nor a rule."""
+    below = [""]
+    for line in lines[:0:-1]:
+        below.append(line if _HAS_CONTENT.search(line) else below[-1])
+    return below[::-1]
+
+
+def _as_whole(cell: str) -> str:
+    """A spreadsheet may have saved 3 as `3,00`."""
+    return cell if (value := whole(cell)) is None else str(value)

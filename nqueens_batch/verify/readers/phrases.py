@@ -1,0 +1,163 @@
+"""Rule 1: words, times, quotes and brackets cut a line into phrases. So labels and nested lists need no reader."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from itertools import islice
+from typing import NamedTuple
+
+from nqueens_batch.formats.counts.names import TIME_UNIT
+from nqueens_batch.formats.counts.sentences import DATE, GROUPED
+from nqueens_batch.formats.notation import QUEEN, NotationError
+from nqueens_batch.verify.readers.entries import MAX_QUEENS, Notation, Queens, Wanted, require_few
+from nqueens_batch.verify.readers.notations import (
+    ATOMS,
+    DICTIONARY,
+    GRID,
+    PAIRS,
+    read_board,
+    read_row,
+    without_ordinal,
+)
+
+_FLOAT = r"-?[0-9]{1,7}(?:\.0*+|(?:\.[0-9]{1,20})?e\+0[0-6])(?![0-9.e])"
+# Syntax that looks like words, times or quotes, and its plain spelling.
+_SPELLINGS: dict[str, str | Callable[[re.Match[str]], str]] = {
+    r'"puzzle": ?\[[^\[\]]*+\]': "",  # what `puzzles` writes beside each solution
+    r"np\.\w++\((\w++)\)": r"\1",
+    r"(?:\b(?:true|false)\b[\s,;|]*+){3,}": lambda run: run[0].lower().replace("true", "1").replace("false", "0"),
+    rf"(?<![0-9.])(?:{_FLOAT}[\s,;]*+){{3,}}": lambda run: re.sub(
+        r"[^\s,;]+", lambda x: f"{float(x[0]) + 0:.9g}", run[0]
+    ),
+    r"(?<![0-9.])[0-9]{1,3}+(?:\.[0-9]{1,2}+){3,}+": lambda run: run[0].replace(".", ","),
+    r"""(?<![^\s,;|\[({:])(["'])([a-z]{0,3}_?[0-9]{1,3}|row|col|column|[^,"'])\1(?![^\s,;|\])}:])""": r"\2",
+    r"\\u(26[0-9a-f]{2}|00b7)": lambda escape: chr(int(escape[1], 16)),
+    r"\\(?:r\\)?n|\\(/)": lambda escape: escape[1] or "\f",
+    r"(?:\[[^\[\]0-9]\] ?){4,}": lambda row: row[0].replace("[ ]", ".").replace("[", "").replace("]", ""),
+    r"([0-9]\)?, \(?[a-z]?[0-9]++\)?),? and (?=\(?[a-z]?[0-9])": r"\1, ",
+}
+_SPELT = [(re.compile(pattern, re.I), plain) for pattern, plain in _SPELLINGS.items()]
+
+_INT = r"-?[0-9]{1,7}+"
+_PAIR = rf"[\[({{]\s*+{_INT}(?:\ \.\ |[\s,;]++){_INT}\s*+[\])}}]"
+_GOES_ON = r"(?![^\w\s]?[0-9]|[\s,;|]++-?[0-9]|\ (?:->|[/:])\ [0-9]++\ [->/:]|\w)"  # no further number follows
+_ROW, _COLUMN = rf"(?:row\W{{0,4}}?|[ry]\ ?[=:]\ ?){_INT}", rf"(?:col(?:umn)?\W{{0,4}}?|[cx]\ ?[=:]\ ?){_INT}"
+_AND = r"\W++(?:[a-z]{2,3}\ )?"
+_CUT = re.compile(
+    rf"""(?P<pairs>{_PAIR}(?:(?:[\s,;]|->|and)*+{_PAIR})*+ | \b{_ROW}{_AND}{_COLUMN})
+    | \b(?P<turned>{_COLUMN}{_AND}{_ROW})
+    | \b(?:q|queen\w*+)(?P<atoms>{_PAIR})
+    | \b(?:[a-z]_?|(?:queen|row|pos)s?[ _]?)\[?(?P<dictionary>[0-9]{{1,7}}\]?\ ?(?:[=:]|->)\ ?(?!0[0-9]){_INT})
+        {_GOES_ON}(?!\ ?[._]\ ?[._])
+    | (?P<word>
+        (?<![0-9])(?:{DATE} | {GROUPED} | [0-9]++\.\.[0-9n]++ | (?P<side>[0-9]++)\ ?[x\u00d7]\ ?(?P=side)\b(?!/)
+            | [0-9]++(?:[.,][0-9]++)?\ ?{TIME_UNIT} | (?<!\.)[0-9]++(?:(?:\.[0-9]++)++(?:e-?[0-9]++)?|e-[0-9]++))
+        | \b(?:[a-z]\ ?=|n\ ?:)(?:\ ?[0-9]++(?![\s,;]++[0-9]++[\s,;]++[0-9]|[\w/.-]))? | \bq\([0-9]++\)
+        | \b[a-pr-z][:)] | \b[ai]\ (?=[a-z]{{2}}) | [\u3040-\ud7ff]++ | \b(?:is|are)\b | (?<!\S)\#[0-9]++(?![^\s:])
+        | (?<![^\W\d_])(?![qxo]++(?![^\W\d_]) | (?=[bwe]*+q)[qbwe]{{4,}}+\b | [a-z]{{2,4}}+[0-9]++\b)
+            [^\W\d_]{{2,}}+(?:[^\W_]|[_'\u2019](?=[a-z]))*+(?P<label>\.?\ \#?[0-9]++{_GOES_ON})?)
+    | [\[\](){{}}"'`\f] | </? | (?<![-=])>""",
+    re.VERBOSE | re.I,
+)
+_KINDS = {"pairs": PAIRS, "turned": PAIRS, "atoms": ATOMS, "dictionary": DICTIONARY}
+_ONLY_NUMBERS = re.compile(
+    r"[\[(]?((?:[0-9]{1,7}+(?:, ?|[;\t ])){3,}+[0-9]{1,7})[\])]?\s*+"
+)  # spared the search for cuts
+_VALUE = re.compile(rf"(?<![0-9])(?![0-9]{{3,}}+[a-z]\b)[0-9]++|(?<![a-z])[{QUEEN}](?![a-z0-9])", re.I)
+_SHORT = 200  # characters of a line that is worth remembering: the grids of one size have only n different rows
+
+
+class Whole(NamedTuple):
+    notation: Notation
+    queens: Queens
+
+
+class Single(NamedTuple):
+    """Queens that are named one by one: a row, a column, a row and so on."""
+
+    notation: Notation
+    numbers: list[int]
+
+
+class Row(NamedTuple):
+    marks: str
+
+
+class Broken(NamedTuple):
+    """Three values or more that are no board, and why not if that is known."""
+
+    text: str
+    values: int
+    problem: str | None = None
+
+
+class Line(NamedTuple):
+    """What the phrases of a line are. `short` has those with one or two values, and `values` counts these."""
+
+    parts: list[Whole | Single | Row | Broken]
+    short: list[str]
+    values: int
+    words: int
+
+
+def read_line(text: str, wanted: Wanted) -> Line:
+    return (_remembered if len(text) < _SHORT else _read_line)(text, wanted)
+
+
+def _read_line(text: str, wanted: Wanted) -> Line:
+    only_numbers = _ONLY_NUMBERS.fullmatch(text)
+    is_plain = only_numbers and not re.fullmatch(GROUPED, only_numbers[1])
+    cuts = [(only_numbers[1], None)] if only_numbers and is_plain else list(_cut(text))
+    words = [cut for _, cut in cuts if cut and cut["word"]]
+    line = Line([], [], sum(bool(word["label"]) for word in words), len(words))
+    values, follows_word = line.values, False
+    for phrase, cut in cuts:
+        if part := _read_phrase(phrase, wanted, bool(words), follows_word):
+            line.parts.append(part)
+        elif found := len(_VALUE.findall(phrase)):
+            line.short.append(without_ordinal(phrase).strip(" \t\v:=,;.!*$|") or phrase)
+            values += found
+        if cut and (kind := next((kind for kind in _KINDS if cut[kind]), None)):
+            numbers = list(map(int, re.findall("(?<![0-9])-?[0-9]+", cut[kind])))
+            single = Single(_KINDS[kind], numbers[::-1] if kind == "turned" else numbers)
+            line.parts.append(single if wanted.allows(single.notation) else Broken(cut[0], len(numbers) // 2))
+        follows_word = bool(cut and cut["word"])
+    return line._replace(values=values)
+
+
+_remembered = lru_cache(maxsize=1024)(_read_line)
+
+
+def _cut(text: str) -> Iterator[tuple[str, re.Match[str] | None]]:
+    """Each phrase, and what ends it."""
+    for pattern, plain in _SPELT:
+        text = pattern.sub(plain, text)
+    start = 0
+    for cut in _CUT.finditer(text):
+        yield text[start : cut.start()], cut
+        start = cut.end()
+    yield text[start:], None
+
+
+def _read_phrase(phrase: str, wanted: Wanted, is_among_words: bool, follows_word: bool) -> Whole | Row | Broken | None:
+    if len(phrase.strip()) < 2:
+        return None
+    try:
+        if board := read_board(phrase, wanted):
+            return Whole(*board)
+    except NotationError as error:
+        return Broken(phrase, MAX_QUEENS, str(error))
+    marks = read_row(phrase, is_among_words)
+    is_labelled_number = follows_word and re.fullmatch(r"\W*+1[01]*+\W*+", phrase) and marks and marks.isdecimal()
+    if marks and not is_labelled_number:
+        return Row(marks) if wanted.allows(GRID) else Broken(phrase, 1) if len(set(marks)) > 1 else None
+    values = len(_VALUE.findall(phrase))
+    return Broken(phrase, values) if values >= 3 else None
+
+
+def require_few_values(text: str) -> None:
+    """Refuse a line by counting its values, before any is read. A queen may take two, and a label a few."""
+    if len(text) > MAX_QUEENS:
+        each = 2 if re.search(rf"[0-9]\W?[:=]|{_PAIR}|^[0-9]+,[0-9]+ ", text[:_SHORT]) else 1
+        values = islice(re.finditer(r"[0-9][0-9.e+]{0,25}+|[.Q]", text), each * (MAX_QUEENS + _SHORT))
+        require_few(sum(1 for _ in values) // each - 20)
