@@ -38,14 +38,13 @@ def command(folder: str, against: tuple[str, ...], limit: float | None, baseline
         raise InputError(f"--fail-if-slower takes a ratio of 1 or more, such as 1.2 for 20% slower, not {limit:g}")
 
     from nqueens_batch.report import Report
-    from nqueens_batch.run.statistics import statistics_of
 
     report = Report(folder, against, baseline)
     setbacks = [setback for other in report.others for setback in other.setbacks(limit)] if limit else []
     try:
         page = report.save()
     finally:  # the tables are of use also where the folder cannot be written
-        click.echo(formatted(statistics_of(report.run.timings), form) if form else _as_text(report), nl=False)
+        click.echo(formatted(report.run.statistics, form) if form else _as_text(report), nl=False)
         for section in report.sections:
             for warning in section.warnings:
                 LOG.warning("%s", warning)

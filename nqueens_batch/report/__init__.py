@@ -40,7 +40,7 @@ class Report:
         self.run, self.folder = run, Path(path)
         self.others = [Against(run, load_run(folder), name) for name, folder in _by_name(against).items()]
 
-        counts, samples, bad_calls = run_sections.checked(run), samples_of(run.timings), faults(run.timings)
+        counts, samples, bad_calls = run_sections.checked(run), samples_of(run.timings), faults(run)
         wrong = set(bad_calls.loc[bad_calls["status"] != "timeout", "solver"]) - {OURS}
         right = samples[~samples["solver"].isin(wrong)]
         ranked, self._pairs = comparison.ranking(right), list(comparison.with_baseline(right, baseline))

@@ -43,7 +43,7 @@ class Against:
 
     def setbacks(self, limit: float) -> Iterator[str]:
         """Each median that is long enough to judge and over the limit, and each that was lost to a fault."""
-        lost = faults(self._run.timings).merge(self._others[["n", "solver"]]).drop_duplicates(["n", "solver"])
+        lost = faults(self._run).merge(self._others[["n", "solver"]]).drop_duplicates(["n", "solver"])
         shared = [pair for pair in self.pairs if pair.this["work"] == pair.other["work"]]
         judged = [pair for pair in shared if not pair.this["is_short"]]
         if not shared and lost.empty:

@@ -71,11 +71,11 @@ def faults(calls: pd.DataFrame) -> Iterator[Section]:
         solver, status, n, count = (call[key] for key in ("solver", "status", "n", "solutions"))
         counts = {} if count is None else {"first count": digits(count), "should be": digits(known.published(n))}
         rows.append({"solver": solver, "status": status, "n": format_sizes(group["n"]), **counts})
-        if output := call.get("output"):
+        if output := call["output"]:
             outputs[printable(f"{solver}, n = {n}")] = "\n".join(map(printable, output.splitlines()[-_LINES:]))
     lead = (
-        "A program that was wrong, unreadable or failed is neither ranked nor compared. One that timed out is "
-        "ranked by the sizes that it finished."
+        "A program that was wrong, unreadable or failed is neither ranked nor compared, until it is right at those "
+        "sizes. One that timed out is ranked by the sizes that it finished."
     )
     if rows:
         yield Section("faults", "Who went wrong", lead, table(rows), facts=[outputs])

@@ -10,6 +10,7 @@ from typing import Any
 
 import pandas as pd
 
+from nqueens_batch.run.reader import Run
 from nqueens_batch.run.record import OURS
 from nqueens_batch.run.statistics import SERIES, newest, summarised
 from nqueens_batch.support.table import printable
@@ -32,18 +33,20 @@ def samples_of(timings: pd.DataFrame) -> pd.DataFrame:
         write_seconds=("write_seconds", "median"),
         peak_mb=("peak_mb", "median"),
         whole_process=("whole_process", "any"),
+        work=("work", "first"),
         build=("build", "first"),
         machine=("machine", "first"),
     )
     samples = _named(summarised(rows).merge(details, on=SERIES))
-    samples["work"] = samples["mode"].mask(samples["whole_process"], "process")  # release 1.1 has `counted` for both
     samples["is_short"] = samples["median"] < SHORT_SECONDS
     return samples.sort_values(["n", "place", "workers"], ignore_index=True)
 
 
-def faults(timings: pd.DataFrame) -> pd.DataFrame:
-    """The calls of whole processes that went wrong, as far as no later command replaced them."""
-    rows = newest(timings)
+def faults(run: Run) -> pd.DataFrame:
+    """The calls of whole processes that went wrong and that no later command replaced, with their `output`."""
+    rows = newest(
+        run.timings.assign(output=[one.output for one in run.manifest.measurements] if run.manifest else None)
+    )
     return rows[rows["went_wrong"]]
 
 

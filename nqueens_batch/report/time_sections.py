@@ -76,7 +76,7 @@ def scaling(samples: pd.DataFrame) -> Iterator[Section]:
         Plot("speed-up", "The largest boards, by their medians.", partial(time_plots.speed_up, drawn)),
         Plot("efficiency", "Speed-up as a share of the ideal.", partial(time_plots.efficiency, drawn)),
     ]
-    lead = "Speed-up is the time on the fewest workers measured, divided by the time on more."
+    lead = "Speed-up is the time on the fewest workers measured, divided by the time on more. Short jobs are left out."
     yield Section("scaling", "Speed-up", lead, table(rows), plots)
 
 

@@ -22,18 +22,19 @@ def statistics_of(timings: pd.DataFrame) -> pd.DataFrame:
 
 
 def newest(timings: pd.DataFrame) -> pd.DataFrame:
-    """Each series' rows of its newest origin, with that `origin`, and their `time` if it counts.
+    """Each series' rows of its newest origin, with that `origin`, their kind of `work`, and their `time` if it counts.
 
     `timings` has a series' oldest rows first. A resumed time does not count. Nor does any of a program that
     went wrong at that size, even once.
     """
-    rows = timings.reindex(columns=timings.columns.union(_ORIGIN, sort=False))
-    rows["whole_process"] = ((rows["mode"] == "process") | (rows["solver"] != OURS)).astype(bool)
+    rows = timings.assign(whole_process=((timings["mode"] == "process") | (timings["solver"] != OURS)).astype(bool))
+    rows["work"] = rows["mode"].mask(rows["whole_process"], "process")  # release 1.1 has `counted` for programs
+    series = ["n", "solver", "work", "method", "backend", "workers"]
     origins = rows.assign(invocation=rows["invocation"].where(rows["whole_process"]))
     rows["origin"] = origins.groupby(_ORIGIN, dropna=False).ngroup()
-    rows = rows[rows["origin"] == rows.groupby(SERIES, dropna=False)["origin"].transform("last")]
+    rows = rows[rows["origin"] == rows.groupby(series, dropna=False)["origin"].transform("last")]
     rows = rows.assign(went_wrong=rows["whole_process"] & (rows["status"].fillna("ok") != "ok"))
-    is_spoilt = rows.groupby(SERIES, dropna=False)["went_wrong"].transform("any")
+    is_spoilt = rows.groupby(series, dropna=False)["went_wrong"].transform("any")
     return rows.assign(time=rows["seconds"].where(~is_spoilt & ~rows["resumed"] & (rows["seconds"] > 0)))
 
 

@@ -43,6 +43,11 @@ def test_commands_are_pooled_only_within_our_own_process():
     assert figures(rows, "median") == [(2.0,), (6.0,), (3.0,)]
 
 
+def test_a_programs_new_times_replace_those_of_release_1_1():
+    rows = outside(1.0, status="mismatch") + outside(2.0, mode="process", invocation=1)
+    assert figures(rows, "mode", "median") == [("process", 2.0)]
+
+
 def test_a_series_without_a_good_time_has_a_row_without_figures():
     rows = timed(5.0, resumed=True) + outside(1.0) + outside(9.0, status="timeout")
     assert figures(rows, "runs", "median") == [(0, None), (0, None)]
