@@ -58,7 +58,9 @@ class Folder(ExitStack):
 
     def has_listing(self, n: int) -> bool:
         """Whether the file of solutions is there, just as it was written."""
-        return bool(self.record.result(n).measurements) and self._files.is_current(solutions_name(n))
+        return any(one.mode == "listed" for one in self.record.result(n).ours) and self._files.is_current(
+            solutions_name(n)
+        )
 
     def require_room(self, kept: Collection[int], timed: Iterable[int]) -> None:
         """For the files of solutions that are to be kept, and a scratch file for the largest other listing."""

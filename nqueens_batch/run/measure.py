@@ -12,6 +12,7 @@ import numpy as np
 from nqueens_batch import known
 from nqueens_batch.board import Board
 from nqueens_batch.errors import CheckError
+from nqueens_batch.formats.export import write_text
 from nqueens_batch.formats.layouts import Layout
 from nqueens_batch.parallel import Executor, scheduler_name
 from nqueens_batch.plan import Column
@@ -51,7 +52,7 @@ def measure_listing(task: Task, file: BinaryIO, base: int, executor: Executor, p
     meter, started = _Meter(task.n), time.perf_counter()
     with closing(listing.list_solutions(Board(task.n), executor, progress, layout)) as chunks:
         if layout:
-            listing.write_chunks(file, layout, meter.watch(chunks))
+            write_text(file, layout, meter.watch(chunks))
             file.flush()
             # Searching and writing overlap, so each gets the share of the wall time that it was busy for.
             writing = (time.perf_counter() - started) * meter.writing / (meter.writing + sum(meter.searching))

@@ -112,7 +112,7 @@ class Invocation(Struct):
     def kind_of_machine(self) -> str:
         if scheduler := self.settings.get("scheduler"):
             return f"cluster {scheduler}"
-        return " / ".join(str(self.machine.get(fact)) for fact in ("system", "processor", "cores"))
+        return "{} / {} / {} cores".format(*map(self.machine.get, ("system", "processor", "cores")))
 
     @property
     def origin(self) -> tuple[str, str]:
