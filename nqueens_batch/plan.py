@@ -17,6 +17,8 @@ from nqueens_batch.board import Board
 Value_co = TypeVar("Value_co", covariant=True)
 
 _BLOCKS_PER_SHARD = 64  # stored shards depend on this
+_SHORTEST_UNIT = 0.005  # costs; Python takes about a hundredth of this for each unit
+_USUAL_UNIT = 0.3
 
 
 class Shard(NamedTuple):
@@ -40,9 +42,9 @@ def moved(span: range, distance: int) -> range:
     return range(span.start + distance, span.stop + distance)
 
 
-def unit_cost(total: float) -> float:
-    """What a unit of a count should cost: many units for many workers, yet each well above its overhead."""
-    return min(max(total / 256, 0.005), 0.3)
+def unit_cost(left: float, workers: int) -> float:
+    """What the next unit should cost. Units shrink toward the end of a count, so that all workers end together."""
+    return min(max(left / (2 * workers + 16), _SHORTEST_UNIT), _USUAL_UNIT)
 
 
 class Unit(Protocol[Value_co]):
@@ -91,11 +93,9 @@ class Column(NamedTuple):
 class Plan(ABC):
     """One method's way through one board. It depends on neither the worker count nor the processor."""
 
-    name: ClassVar[str]
+    name: str
     """The method and the version of its slice numbering, such as `colours/1`."""
     method: ClassVar[str]
-    can_list: ClassVar[bool] = False
-    """Whether `run` lists small boards when it is given this method."""
     gives_columns = False
     """Whether `by_column` can tell."""
     size: int
@@ -106,11 +106,6 @@ class Plan(ABC):
     def __init__(self, board: Board) -> None:
         self.board = board
 
-    @classmethod
-    @abstractmethod
-    def refusal(cls, board: Board, by_column: bool) -> str | None:
-        """Why this plan cannot make that count, if it cannot."""
-
     @property
     def whole(self) -> range:
         return range(self.size)
@@ -120,9 +115,18 @@ class Plan(ABC):
         """Spans that tile the plan and are reported apart. No unit or joined subtotal crosses their ends."""
         return [self.whole]
 
+    def units(self, *spans: range, workers: int = 1) -> Iterator[CountUnit]:
+        """Units that tile the spans, in order and lazily."""
+        left = sum(map(self.cost, spans))
+        for span in spans:
+            while span:
+                unit = self.first_unit(span, unit_cost(left, workers))
+                yield unit
+                span, left = range(unit.span.stop, span.stop), left - unit.cost
+
     @abstractmethod
-    def units(self, span: range) -> Iterator[CountUnit]:
-        """Units that tile any span, in order and lazily."""
+    def first_unit(self, span: range, cost: float) -> CountUnit:
+        """A unit of about this cost, for the start of a span."""
 
     @abstractmethod
     def cost(self, span: range) -> float:
@@ -144,8 +148,8 @@ class Plan(ABC):
         """In which of so many ranges a slice lies. A double-check samples these, so they should cost about the same."""
         return number * cells // self.size
 
-    def deal(self, index: int, hands: int, blocks_each: int = _BLOCKS_PER_SHARD) -> list[range]:
+    def deal(self, index: int, hands: int, blocks_each: int | None = None) -> list[range]:
         """The spans of hand `index` (from 0). Blocks are dealt in turn, so hands cost about the same."""
-        grains, blocks = self.size // self.grain, hands * blocks_each
+        grains, blocks = self.size // self.grain, hands * (blocks_each or _BLOCKS_PER_SHARD)
         ends = [(grains * block // blocks, grains * (block + 1) // blocks) for block in range(index, blocks, hands)]
         return [range(start * self.grain, stop * self.grain) for start, stop in ends if start < stop]

@@ -38,18 +38,14 @@ def choose_plan(board: Board, method: str = "auto", by_column: bool = False) -> 
     return min(rows, _by_colours(board, by_column), key=lambda plan: plan.cost(plan.whole))
 
 
-def plan_named(name: str, n: int = 0) -> Any:
+def plan_named(name: str, n: int) -> "Plan":
     """The plan that a journal names. A released name stays here for ever."""
-    from nqueens_batch.colours.plan import ColoursPlan
-
-    if not n:
-        return lambda board: plan_named(name, board.n)
     if name == "rows/1":
-        return _by_rows(Board(n), by_column=False)
+        return _by_rows(Board(n))
     if name == "colours/1":
-        return ColoursPlan(Board(n))
+        return _by_colours(Board(n), families=False)
     if name == "colours/2" and n in _FAMILY_SIZES:
-        return _by_colours(Board(n), by_column=False)
+        return _by_colours(Board(n))
     if name == "colours/columns-1":
         return _by_colours(Board(n), by_column=True)
     raise InputError(f"this release has no plan {name} for n = {n}; upgrade nqueens-batch")
@@ -60,7 +56,7 @@ def earlier_plans(plan: "Plan") -> list["Plan"]:
     return [plan_named("colours/1", plan.board.n)] if plan.name == "colours/2" else []
 
 
-def _by_rows(board: Board, by_column: bool) -> "Plan":
+def _by_rows(board: Board, by_column: bool = False) -> "Plan":
     from nqueens_batch.rows.pieces import ColumnPiecesPlan, PiecesPlan
     from nqueens_batch.rows.plan import RowsPlan
 
@@ -69,27 +65,7 @@ def _by_rows(board: Board, by_column: bool) -> "Plan":
     return ColumnPiecesPlan(board) if by_column else PiecesPlan(board)
 
 
-def _by_colours(board: Board, by_column: bool) -> "Plan":
-    from nqueens_batch.colours.family_plan import FamilyPlan
-    from nqueens_batch.colours.plan import BoardPlan, ColoursPlan, ColumnsPlan
+def _by_colours(board: Board, by_column: bool = False, families: bool = True) -> "Plan":
+    from nqueens_batch.colours.plan import ColoursPlan
 
-    if by_column:
-        return ColumnsPlan(board)
-    if not board.is_empty:
-        return BoardPlan(board)
-    return FamilyPlan(board) if board.n in _FAMILY_SIZES else ColoursPlan(board)
-
-
-make_plan = choose_plan
-
-
-def methods() -> list[str]:
-    return list(METHODS)
-
-
-def plans_of(method: str) -> list[type["Plan"]]:
-    from nqueens_batch.colours.family_plan import FamilyPlan
-    from nqueens_batch.colours.plan import ColoursPlan, ColumnsPlan
-    from nqueens_batch.rows.plan import RowsPlan
-
-    return [one for one in (ColumnsPlan, FamilyPlan, ColoursPlan, RowsPlan) if method in ("auto", one.method)]
+    return ColoursPlan(board, by_column, families and board.is_empty and not by_column and board.n in _FAMILY_SIZES)

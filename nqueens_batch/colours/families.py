@@ -6,16 +6,19 @@ slice   one family of a, one of b and one c, with every d. Slices run through c 
 """
 
 from collections.abc import Iterator
-from itertools import combinations
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import combinations, product
 from typing import NamedTuple
 
 import numpy as np
 
 from nqueens_batch.board import Board
 from nqueens_batch.colours import line_sets
-from nqueens_batch.colours.line_sets import Sets
-from nqueens_batch.colours.products import Pairs, Symmetry
-from nqueens_batch.colours.slices import Box, Split, lines_in_play
+from nqueens_batch.colours.line_sets import Integers, Sets
+from nqueens_batch.colours.slices import order_without_turns, range_holding, starts_of
+from nqueens_batch.colours.splits import Lines, Split, Symmetry, splits
+from nqueens_batch.plan import moved
 
 _MEMBERS = 16
 
@@ -26,46 +29,64 @@ class Family(NamedTuple):
     """Of its members, in the split's order."""
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
 class FamilySplit(Split):
-    """For odd n. The sets of a family tie, and c goes by the same order as a. The ways can solve its boxes too."""
+    """For odd n. The sets of a family tie, and c goes by the same order as a. Its `order` serves only the two ways."""
 
-    longest_walk = _MEMBERS
+    a_families: list[Family]
+    b_families: list[Family]
 
-    def __init__(self, n: int, k: int) -> None:
-        lines = n // 2 + 1
-        self.a_families, black_rows = _share_out(lines, lines - 1 - k, mirrored=True)
-        self.b_families, odd = _share_out(lines - 1, k, mirrored=False)
-        even = black_rows ^ (1 << lines) - 1
-        starts, stops = np.array([(places.start, places.stop) for _, places in self.a_families]).T
-        below, up_to = np.repeat([starts, stops], stops - starts, axis=1)
-        mirrors = 1 + (even != line_sets.reverse(even, lines))
-        symmetry = Symmetry(False, below, up_to, mirrors, mirrors, np.zeros_like(even))
-        sets = even, odd, even, line_sets.all_sets(lines - 1, k)
-        super().__init__(lines_in_play(Board(n).masks), k, sets, symmetry, a_is_outer=True)
+    @property
+    def size(self) -> int:
+        return int(self._starts[-1])
 
-    def outer_sets(self, outer: int) -> Sets:
-        return np.array(self.a_families[outer].places)
+    def unit_length(self, start: int, slices: int, most: int) -> int:
+        return min(slices, self.size - start)
 
-    def rank_count(self, outer: int, inner: int) -> int:
-        return self.a_families[outer].places.stop
-
-    def pairs(self, box: Box) -> Pairs:
-        a, b = np.meshgrid(self.outer_sets(box.outer), self.b_families[box.inner.start].places)
-        new = np.ones(a.size, np.bool_)
-        return Pairs(a.ravel(), b.ravel(), new, new)
-
-    def cut(self, span: range, slices: int) -> Iterator[range]:
-        return (span[start : start + slices] for start in range(0, len(span), slices))
-
-    def _outer_sizes(self) -> Sets:
-        return np.array([places.stop * len(self.b_families) for _, places in self.a_families])
-
-    def _boxes_of(self, outer: int, span: range) -> Iterator[Box]:
+    def families_in(self, span: range) -> Iterator[tuple[Family, Family, range]]:
+        """The families of a and of b in a span, each two with their c."""
         while span:
-            inner, c = self._inner_and_rank(outer, span.start)
-            ranks = range(c, self.rank_count(outer, inner))[: len(span)]
-            yield Box(outer, range(inner, inner + 1), ranks, range(1))
-            span = span[len(ranks) :]
+            outer = range_holding(self._starts, len(self.a_families), span.start)
+            a = self.a_families[outer]
+            inner, first_c = divmod(span.start - int(self._starts[outer]), a.places.stop)
+            some_c = range(first_c, a.places.stop)[: len(span)]
+            yield a, self.b_families[inner], some_c
+            span = span[len(some_c) :]
+
+    def spans_in_order(self, span: range) -> list[range]:
+        return [
+            moved(some_c, int(self.order.outer_starts[a]) + b * a_family.places.stop)
+            for a_family, b_family, some_c in self.families_in(span)
+            for a, b in product(a_family.places, b_family.places)
+        ]
+
+    @cached_property
+    def _starts(self) -> Integers:
+        return starts_of(np.array([places.stop for _, places in self.a_families]) * len(self.b_families))
+
+
+@lru_cache(maxsize=4)
+def with_families(board: Board) -> list[Split]:
+    """A split goes by families if neither colour has more than 3/5 of the queens, and each hub has a row."""
+
+    def goes_by_families(n: int, k: int) -> bool:
+        return 5 * max(2 * k + 1, n - 2 * k - 1) <= 3 * n and 2 < k < n // 2 - 2
+
+    return [_family_split(one.lines, one.k) if goes_by_families(one.n, one.k) else one for one in splits(board, False)]
+
+
+def _family_split(lines: Lines, k: int) -> FamilySplit:
+    count = lines.a.bit_count()
+    a_families, black_rows = _share_out(count, count - 1 - k, mirrored=True)
+    b_families, odd = _share_out(count - 1, k, mirrored=False)
+    even = black_rows ^ lines.a
+    starts, stops = np.array([(places.start, places.stop) for _, places in a_families]).T
+    below, up_to = np.repeat([starts, stops], stops - starts, axis=1)
+    mirrors = 1 + (even != line_sets.reverse(even, count))
+    symmetry = Symmetry(False, below, up_to, mirrors, mirrors, np.zeros_like(even))
+    sets = even, odd, even, line_sets.all_sets(count - 1, k)
+    order = order_without_turns(up_to, len(odd), len(even), a_is_outer=True)
+    return FamilySplit(lines, k, sets, symmetry, order, a_families=a_families, b_families=b_families)
 
 
 def _share_out(lines: int, members: int, mirrored: bool) -> tuple[list[Family], Sets]:

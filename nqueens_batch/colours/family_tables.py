@@ -3,10 +3,10 @@
 family  up to 16 row sets of the d side. Each is the family's hub and two more rows, an upper and a lower
 board   a partial one: the rising and the falling diagonals that it leaves free. One with none free is padding
 level   the boards with equally many queens, in a pile for each set of columns: ROOM words for each direction
-head    a board with all of the c side's queens, and those on the hub
+trunk   a board with all of the c side's queens, and those on the hub
 table   for one c and one row set of the c side: a vector for each d, with a lane for each member of the family
 
-No sum can overflow. There are fewer than 2**22 heads, and one adds at most 2 to a cell and 2**8 to a lane of its table.
+No sum can overflow. There are under 2**22 trunks, and one adds at most 2 to a cell and 2**8 to a lane of its table.
 So the products of 16 pairs of lanes, with weights of at most 2, add up to less than 2**58.
 """
 
@@ -15,14 +15,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from nqueens_batch.colours.placements import (
-    MAX_LINES,
-    Integers,
-    SquareClass,
-    Words,
-    first_diagonals,
-    list_lines,
-)
+from nqueens_batch.colours.line_sets import Integers
+from nqueens_batch.colours.placements import Words, list_lines
+from nqueens_batch.colours.sides import MAX_LINES, Quarter, first_diagonals
 from nqueens_batch.colours.sparse import order_rows
 from nqueens_batch.simd.backends import Backend
 from nqueens_batch.simd.bits import lowest_bit, trailing_zeros
@@ -43,17 +38,17 @@ from nqueens_batch.simd.wide import WIDE, count_ones, local_vectors, pick, trans
 
 MOST_BOARDS = 4_000_000
 ROOM = 2 * MOST_BOARDS + 64
-_BITS = 32  # in a lane, and so the heads that are finished together
+_BITS = 32  # in a lane, and so the trunks that are finished together
 _DIAGONALS_IN_A_ROW = 2 * MAX_LINES
 
 
 class Tables(NamedTuple):
     """One colour's, for each of some row sets of the c side. They are filled anew for each c."""
 
-    c_squares: SquareClass
+    c_quarter: Quarter
     c_rows: Integers
     c_columns: Integers
-    d_squares: SquareClass
+    d_quarter: Quarter
     hub: int
     upper_and_lower: Words
     d_of_columns: NDArray[np.uint16]
@@ -63,7 +58,7 @@ class Tables(NamedTuple):
 
 class Levels(NamedTuple):
     boards: Words
-    """Two levels, which take turns."""
+    """Two levels, which alternate."""
     piles: Words
     """For each set of columns, the start and stop of its pile."""
     most: int
@@ -78,11 +73,11 @@ def sum_by_families(
     for c in range(len(sums)):
         for tables in (white, black):
             for table in range(len(tables.c_rows)):
-                start = _find_heads(lanes, tables, tables.c_rows[table], tables.c_columns[c], levels)
+                start = _find_trunks(lanes, tables, tables.c_rows[table], tables.c_columns[c], levels)
                 if start < 0:
                     return False
-                heads = offset(pointer(levels.boards), start)
-                _fill(wide, tables, heads, pointer(levels.piles), pointer(tables.cells[table]))
+                trunks = offset(pointer(levels.boards), start)
+                _fill(wide, tables, trunks, pointer(levels.piles), pointer(tables.cells[table]))
         _multiply(wide, white.cells, black.cells, pointer(a_weights), pointer(sums[c]))
     return True
 
@@ -105,19 +100,19 @@ def _multiply(wide: Backend, white: Words, black: Words, a_weights: Pointer, sum
 
 
 @routine
-def _find_heads(lanes: Backend, tables: Tables, c_rows: int, c_columns: int, levels: Levels) -> int:
+def _find_trunks(lanes: Backend, tables: Tables, c_rows: int, c_columns: int, levels: Levels) -> int:
     """Place the c side's queens and then the hub's, a row at a time. Say where the last level starts, or give -1."""
     rows, columns = local_integers(MAX_LINES), local_integers(MAX_LINES)
     diagonals = local_integers(_DIAGONALS_IN_A_ROW)
     boards, piles, here = pointer(levels.boards), pointer(levels.piles), 0
     boards[0] = boards[ROOM] = -1
     piles[0], piles[1] = 0, _pad(lanes, boards, 1, width(lanes))
-    d_side = tables.d_squares, tables.hub, (1 << tables.d_squares.columns) - 1
-    for squares, row_set, column_set in ((tables.c_squares, c_rows, c_columns), d_side):
-        queens, choices = order_rows(squares, row_set, False, rows), list_lines(column_set, columns)
+    d_side = tables.d_quarter, tables.hub, (1 << tables.d_quarter.columns) - 1
+    for quarter, row_set, column_set in ((tables.c_quarter, c_rows, c_columns), d_side):
+        queens, choices = order_rows(quarter, row_set, False, rows), list_lines(column_set, columns)
         for depth in range(queens):
             for choice in range(choices):
-                up, down = _diagonals(squares, rows[depth], columns[choice])
+                up, down = _diagonals(quarter, rows[depth], columns[choice])
                 diagonals[2 * choice], diagonals[2 * choice + 1] = 1 << up, 1 << down
             source, here = offset(boards, here), 2 * ROOM - here  # the two levels start at 0 and at 2 * ROOM
             taken, size = (2 << depth) - 1, 0
@@ -158,9 +153,9 @@ def _pad(lanes: Backend, level: Pointer, size: int, multiple: int) -> int:
 
 
 @inline
-def _diagonals(squares: SquareClass, row: int, column: int) -> tuple[int, int]:
+def _diagonals(quarter: Quarter, row: int, column: int) -> tuple[int, int]:
     """The falling ones are numbered backwards, so that both numbers grow by one with each row."""
-    up, down = first_diagonals(squares, row)
+    up, down = first_diagonals(quarter, row)
     return up + column, _BITS - 1 - down - column
 
 
@@ -172,42 +167,42 @@ def _next_set(lines: int) -> int:
 
 
 @routine
-def _fill(wide: Backend, tables: Tables, heads: Pointer, piles: Pointer, cells: Pointer) -> None:
-    """Transpose each 32 heads to a word for each diagonal. The usual numbers of free columns get their own loops."""
+def _fill(wide: Backend, tables: Tables, trunks: Pointer, piles: Pointer, cells: Pointer) -> None:
+    """Transpose each 32 trunks to a word for each diagonal. The usual numbers of free columns get their own loops."""
     for d in range(tables.cells.shape[1]):
         store(cells, d * WIDE, splat(wide, 0))
-    free = tables.d_squares.columns - list_lines(tables.hub, local_integers(MAX_LINES))
-    last_pile = (1 << tables.d_squares.columns) - (1 << free)
+    free = tables.d_quarter.columns - list_lines(tables.hub, local_integers(MAX_LINES))
+    last_pile = (1 << tables.d_quarter.columns) - (1 << free)
     for first in range(0, piles[2 * last_pile + 1], _BITS):
-        transpose_bits(wide, offset(heads, first))
-        transpose_bits(wide, offset(heads, ROOM + first))
+        transpose_bits(wide, offset(trunks, first))
+        transpose_bits(wide, offset(trunks, ROOM + first))
     if free == 7:
-        _finish(wide, tables, 7, heads, piles, cells)
+        _finish(wide, tables, 7, trunks, piles, cells)
     elif free == 8:
-        _finish(wide, tables, 8, heads, piles, cells)
+        _finish(wide, tables, 8, trunks, piles, cells)
     elif free == 9:
-        _finish(wide, tables, 9, heads, piles, cells)
+        _finish(wide, tables, 9, trunks, piles, cells)
     else:
-        _finish(wide, tables, free, heads, piles, cells)
+        _finish(wide, tables, free, trunks, piles, cells)
 
 
 @specialised
-def _finish(wide: Backend, tables: Tables, free: int, heads: Pointer, piles: Pointer, cells: Pointer) -> None:
-    """Add the last two queens on every two free columns. A square's two words give the heads that leave it open."""
-    squares, columns, d_of_columns = tables.d_squares, local_integers(MAX_LINES), pointer(tables.d_of_columns)
+def _finish(wide: Backend, tables: Tables, free: int, trunks: Pointer, piles: Pointer, cells: Pointer) -> None:
+    """Add the last two queens on every two free columns. A square's two words give the trunks that leave it open."""
+    quarter, columns, d_of_columns = tables.d_quarter, local_integers(MAX_LINES), pointer(tables.d_of_columns)
     upper, lower = load(wide, pointer(tables.upper_and_lower), 0), load(wide, pointer(tables.upper_and_lower), WIDE)
     in_upper, in_lower, peaceful = local_vectors(wide), local_vectors(wide), local_vectors(wide)
     for apart in range(MAX_LINES):
         store(peaceful, apart * WIDE, where(lower - upper != apart, ~splat(wide, 0)))
-    taken, everything = (1 << squares.columns - free) - 1, (1 << squares.columns) - 1
+    taken, everything = (1 << quarter.columns - free) - 1, (1 << quarter.columns) - 1
     while taken < everything:
         first, stop, unused = np.int64(piles[2 * taken]), np.int64(piles[2 * taken + 1]), everything ^ taken
         for place in range(free):
             columns[place], unused = trailing_zeros(unused), unused ^ lowest_bit(unused)
         while first < stop:
             for place in range(free):
-                up, down = _diagonals(squares, 0, columns[place])
-                by_row = load(wide, heads, first + up) & load(wide, heads, ROOM + first + down)
+                up, down = _diagonals(quarter, 0, columns[place])
+                by_row = load(wide, trunks, first + up) & load(wide, trunks, ROOM + first + down)
                 open_in_upper, open_in_lower = pick(by_row, upper), pick(by_row, lower)
                 store(in_upper, place * WIDE, open_in_upper)
                 store(in_lower, place * WIDE, open_in_lower)

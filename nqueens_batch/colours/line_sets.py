@@ -1,9 +1,12 @@
 """Sets of rows or columns of one parity, as masks, and the order in which method `colours` takes them."""
 
+from functools import cache
+
 import numpy as np
 from numpy.typing import NDArray
 
-Sets = NDArray[np.int64]
+Integers = NDArray[np.int64]
+Sets = Integers
 
 
 def all_sets(lines: int, members: int) -> Sets:
@@ -11,11 +14,21 @@ def all_sets(lines: int, members: int) -> Sets:
     return np.extract(np.bitwise_count(sets) == members, sets)
 
 
+def places(sets: Sets, lines: int) -> Integers:
+    """For every mask, its place among these sets. Any other gets the place after the last."""
+    found = np.full(1 << lines, len(sets))
+    found[sets] = np.arange(len(sets))
+    return found
+
+
 def reverse(sets: Sets, lines: int) -> Sets:
-    reverses = np.zeros_like(sets)
-    for line in range(lines):
-        reverses |= (sets >> line & 1) << (lines - 1 - line)
-    return reverses
+    return _reverses(lines).take(sets & (1 << lines) - 1)
+
+
+@cache
+def _reverses(lines: int) -> Sets:
+    """Those of the sets without the last line, and then with it."""
+    return np.append(2 * _reverses(lines - 1), 2 * _reverses(lines - 1) + 1) if lines else np.zeros(1, np.int64)
 
 
 def reverse_after_first(sets: Sets, lines: int) -> Sets:

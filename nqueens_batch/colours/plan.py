@@ -1,102 +1,147 @@
-"""Method `colours`: count white and black queens apart, as they meet only through rows and columns.
+"""The plans of method `colours`: a board's splits one after another, each with its own slices."""
 
-The idea is that of Peter Allen Webb's n-queens and of ColorSplit. It only counts. `splits` sorts a board's
-solutions by their number of white queens, and `slices` numbers the work within each split.
-"""
-
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from itertools import accumulate, pairwise
+import threading
+import uuid
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import accumulate, pairwise, product
+from typing import Any
 
 from nqueens_batch.board import Board
-from nqueens_batch.colours import ways
-from nqueens_batch.colours.products import MAX_SLICES
-from nqueens_batch.colours.slices import Split
-from nqueens_batch.colours.solver import solve_slices
-from nqueens_batch.colours.splits import splits
-from nqueens_batch.colours.stock import Stock
-from nqueens_batch.colours.tables import DENSE, SPARSE, SPARSE_INWARD
+from nqueens_batch.colours import costs
+from nqueens_batch.colours.families import FamilySplit, with_families
+from nqueens_batch.colours.family_solver import solve_by_families
+from nqueens_batch.colours.sharing import Store
+from nqueens_batch.colours.solver import Solver
+from nqueens_batch.colours.splits import Split, splits
+from nqueens_batch.colours.tables import SPARSE, SPARSE_INWARD
+from nqueens_batch.colours.terms import MAX_SLICES
 from nqueens_batch.errors import CheckError
 from nqueens_batch.masks import has_mirror, open_squares
-from nqueens_batch.plan import Column, Plan, Subtotal, moved, overlap, unit_cost
+from nqueens_batch.plan import Column, Plan, Subtotal, moved, overlap
 from nqueens_batch.simd import backends
 from nqueens_batch.simd.backends import Backend
 
-_LEAST_UNIT = 0.025  # a unit takes about half a millisecond to set up
 _COLUMN_BITS = 96  # of a subtotal by column; Q(32) has about 75
+_BLOCKS_PER_SPLIT = 16  # for each shard of a plan with families; stored shards depend on this
 
 
 @dataclass(frozen=True)
 class ColoursUnit:
-    """A span within one of a board's splits, whose slices start at `split_start`."""
+    """A span within one of a plan's splits."""
 
-    board: Board
-    by_column: bool
+    plan: "ColoursPlan"
     split_number: int
-    split_start: int
     span: range
     cost: float
-    stock: Stock = field(compare=False, repr=False)
     second_route: bool = False
-
-    @property
-    def split(self) -> Split:
-        return splits(self.board, self.by_column)[self.split_number]
 
     def solve(self) -> int:
         if self.second_route:
             return self.solve_by(backends.PORTABLE, SPARSE_INWARD, SPARSE_INWARD)
-        return self.solve_by(backends.chosen(), *ways.best_ways(self.split))
+        split, lanes = self.plan.splits[self.split_number], backends.chosen()
+        if not isinstance(split, FamilySplit):
+            return self.solve_by(lanes, *costs.best_ways(split))
+        subtotal = solve_by_families(lanes, split, self._own_span)
+        return self.solve_by(lanes, SPARSE, SPARSE) if subtotal is None else subtotal
 
     def by_another_route(self) -> "ColoursUnit":
         return replace(self, second_route=not self.second_route)
 
     def solve_by(self, lanes: Backend, white_way: int, black_way: int) -> int:
         """The subtotal, which is the same for every back end and way. The sparse way stands in for one that fails."""
-        split, span = self.split, moved(self.span, -self.split_start)
-        for tried in (ways.possible(split, white_way, black_way), (SPARSE, SPARSE)):
-            if totals := solve_slices(lanes, split, tried, span, self.stock):
-                return sum(total << _COLUMN_BITS * column for column, total in enumerate(totals))
+        spans = self.plan.splits[self.split_number].spans_in_order(self._own_span)
+        for ways in ((white_way, black_way), (SPARSE, SPARSE)):
+            if totals := self.plan.solver(lanes, self.split_number, ways).solve(spans, self.plan.store):
+                return sum(total << _COLUMN_BITS * column for column, total in enumerate(totals) if total)
         where = f"slices {self.span.start} to {self.span.stop}"
-        raise CheckError(f"n = {split.n}: a table's cells may have overflowed in {where}")
+        raise CheckError(f"n = {self.plan.board.n}: a table's cells may have overflowed in {where}")
+
+    @property
+    def _own_span(self) -> range:
+        return moved(self.span, -self.plan.split_spans[self.split_number].start)
 
 
-class BoardPlan(Plan):
-    """For a board with given queens or blocked squares. Nothing stores its subtotals."""
+class ColoursPlan(Plan):
+    """On the empty board with even n, subtotals count in twelfths of 8.
+
+    By column, a subtotal has a field of bits for each first-row column, with column 0's lowest. So it is added,
+    compared and stored like any other.
+    """
 
     method = "colours"
-    name = "colours/board"
-    _splits_of = staticmethod(splits)
 
-    def __init__(self, board: Board) -> None:
+    def __init__(self, board: Board, by_column: bool = False, families: bool = False, identity: str = "") -> None:
         super().__init__(board)
-        self.splits, self._stock = self._splits_of(board, self.gives_columns), Stock()
-        starts = list(accumulate((split.size for split in self.splits), initial=0))
-        self.split_spans = [range(*ends) for ends in pairwise(starts)]
-        self._slice_costs = [ways.slice_cost(split) for split in self.splits]
-        self.size = starts[-1]
+        version = "columns-1" if by_column else "2" if families else "1"
+        self.name = f"colours/{version if board.is_empty else 'board'}"
+        self.gives_columns, self._has_families, self._identity = by_column, families, identity or uuid.uuid4().hex
+        self.splits: Sequence[Split] = with_families(board) if families else splits(board, by_column)
+        self._starts = list(accumulate((split.size for split in self.splits), initial=0))
+        self.split_spans, self.size = [range(*ends) for ends in pairwise(self._starts)], self._starts[-1]
+        self._slice_costs = list(map(costs.slice_cost, self.splits))
+        self.store, self._solvers, self._lock = Store(), dict[object, Solver](), threading.Lock()
 
-    @classmethod
-    def refusal(cls, board: Board, by_column: bool) -> str | None:
-        return f"{cls.name} gives only a constrained board's total" if board.is_empty or by_column else None
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _plan_in_this_process, (self.board, self.gives_columns, self._has_families, self._identity)
 
     def cost(self, span: range) -> float:
-        return sum(self._slice_costs[number] * len(part) for number, part in self._parts(span))
+        return sum(
+            each * len(overlap(span, own)) for each, own in zip(self._slice_costs, self.split_spans, strict=True)
+        )
 
-    def units(self, span: range) -> Iterator[ColoursUnit]:
-        target = max(unit_cost(self.cost(self.whole)), _LEAST_UNIT)
-        for number, part in self._parts(span):
-            first, each = self.split_spans[number].start, self._slice_costs[number]
-            for some in self.splits[number].cut(moved(part, -first), max(1, min(MAX_SLICES, int(target / each)))):
-                cost = each * len(some)
-                yield ColoursUnit(self.board, self.gives_columns, number, first, moved(some, first), cost, self._stock)
+    def first_unit(self, span: range, cost: float) -> ColoursUnit:
+        number = bisect_right(self._starts, span.start) - 1
+        split, start, each = self.splits[number], self._starts[number], self._slice_costs[number]
+        slices, most = (max(1, min(MAX_SLICES, int(one / each))) for one in (cost, costs.LONGEST_UNIT))
+        span = span[: split.unit_length(span.start - start, slices, most)]
+        return ColoursUnit(self, number, span, each * len(span))
+
+    def solver(self, lanes: Backend, split_number: int, ways: tuple[int, int]) -> Solver:
+        key, split = (lanes.name, split_number, ways), self.splits[split_number]
+        with self._lock:
+            if key not in self._solvers:
+                shares = not isinstance(split, FamilySplit)  # its slices want only a few c of each list
+                self._solvers[key] = Solver(lanes, split, costs.possible(split, *ways), shares)
+            return self._solvers[key]
 
     def total(self, subtotals: Sequence[Subtotal]) -> int:
-        return sum(subtotal.value for subtotal in subtotals)
+        if self.gives_columns:
+            return sum(column.solutions for column in self.by_column(subtotals))
+        summed = sum(subtotal.value for subtotal in subtotals)
+        return self._exactly(8 * summed, 12) if self.board.is_empty and self.board.n % 2 == 0 else summed
+
+    def by_column(self, subtotals: Sequence[Subtotal]) -> list[Column]:
+        """All columns are counted together, so each is given an equal share of the time."""
+        if not self.gives_columns:
+            return []
+        n, packed = self.board.n, sum(subtotal.value for subtotal in subtotals)
+        counts = [packed >> _COLUMN_BITS * column & (1 << _COLUMN_BITS) - 1 for column in range(n)]
+        if has_mirror(open_squares(self.board)):  # a term's weight includes that of its mirror image
+            counts = [self._exactly(one + image, 2) for one, image in zip(counts, reversed(counts), strict=True)]
+        seconds = sum(subtotal.seconds for subtotal in subtotals) / n
+        return [Column(count, seconds) for count in counts]
 
     def warm_up(self) -> None:
-        small = ColoursPlan(Board(5))
-        next(small.units(small.split_spans[-1])).solve_by(backends.chosen(), DENSE, DENSE)
+        small = ColoursPlan(Board(13 if self._has_families else 5), families=self._has_families)
+        for span in small.split_spans:
+            small.first_unit(span[:1], 0.0).solve()
+
+    def cell_of(self, number: int, cells: int) -> int:
+        if not self._has_families:
+            return super().cell_of(number, cells)
+        return int(self.cost(range(number)) / self.cost(self.whole) * cells)
+
+    def deal(self, index: int, hands: int, blocks_each: int | None = None) -> list[range]:
+        """With families, each split is dealt by itself: theirs have few of the slices and most of the work."""
+        if not self._has_families:
+            return super().deal(index, hands, blocks_each)
+        blocks = hands * (blocks_each or _BLOCKS_PER_SPLIT)
+        dealt = product(self.split_spans, range(index, blocks, hands))
+        parts = (span[len(span) * block // blocks : len(span) * (block + 1) // blocks] for span, block in dealt)
+        return list(filter(None, parts))
 
     def _exactly(self, dividend: int, divisor: int) -> int:
         count, rest = divmod(dividend, divisor)
@@ -104,44 +149,8 @@ class BoardPlan(Plan):
             raise CheckError(f"n = {self.board.n}: the subtotals cannot be right, as they add up to no whole number")
         return count
 
-    def _parts(self, span: range) -> Iterator[tuple[int, range]]:
-        for number, whole in enumerate(self.split_spans):
-            if part := overlap(span, whole):
-                yield number, part
 
-
-class ColoursPlan(BoardPlan):
-    """For the empty board. For even n, subtotals count in twelfths of 8."""
-
-    name = "colours/1"
-
-    @classmethod
-    def refusal(cls, board: Board, by_column: bool) -> str | None:
-        return None if board.is_empty and not by_column else f"{cls.name} gives only the empty board's total"
-
-    def total(self, subtotals: Sequence[Subtotal]) -> int:
-        summed = super().total(subtotals)
-        return summed if self.board.n % 2 else self._exactly(8 * summed, 12)
-
-
-class ColumnsPlan(BoardPlan):
-    """A subtotal has a field of bits for each first-row column, with column 0's lowest."""
-
-    name = "colours/columns-1"
-    gives_columns = True
-
-    @classmethod
-    def refusal(cls, board: Board, by_column: bool) -> str | None:
-        return None if by_column else f"{cls.name} gives only counts by column"
-
-    def total(self, subtotals: Sequence[Subtotal]) -> int:
-        return sum(column.solutions for column in self.by_column(subtotals))
-
-    def by_column(self, subtotals: Sequence[Subtotal]) -> list[Column]:
-        """All columns are counted together, so each is given an equal share of the time."""
-        n, packed = self.board.n, super().total(subtotals)
-        counts = [packed >> _COLUMN_BITS * column & (1 << _COLUMN_BITS) - 1 for column in range(n)]
-        if has_mirror(open_squares(self.board)):  # a term's weight includes that of its mirror image
-            counts = [self._exactly(one + image, 2) for one, image in zip(counts, reversed(counts), strict=True)]
-        seconds = sum(subtotal.seconds for subtotal in subtotals) / n
-        return [Column(count, seconds) for count in counts]
+@lru_cache(maxsize=1)
+def _plan_in_this_process(board: Board, by_column: bool, families: bool, identity: str) -> ColoursPlan:
+    """A count's units share their lists in each process. A repeat has another identity, and gains nothing from them."""
+    return ColoursPlan(board, by_column, families, identity)

@@ -1,96 +1,122 @@
-"""What the kernels and the cost model need to know of each colour in one split."""
+"""The four sides of a split, as the kernels and the cost model know them.
+
+A side's rows and columns are numbered from 0 within their parity, and a set of them is a mask.
+"""
 
 import math
-from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from nqueens_batch.colours import line_sets
-from nqueens_batch.colours.line_sets import Sets
-from nqueens_batch.colours.placements import MAX_LINES, SquareClass, square_class
-from nqueens_batch.colours.slices import Split
-from nqueens_batch.colours.slicing import LAYER_DEPTH
-from nqueens_batch.colours.tables import Layout, new_layout
+from nqueens_batch.colours.line_sets import Integers, Sets
+from nqueens_batch.colours.splits import Split
 from nqueens_batch.masks import members
+from nqueens_batch.simd.compile import inline
+
+MAX_LINES = 16
+"""The most rows or columns that a side has."""
+WHITE, BLACK = range(2)
 
 
-@dataclass(frozen=True, eq=False)
-class Side:
-    """One class of squares, with its row and column sets in the split's order."""
+class Quarter(NamedTuple):
+    """The squares whose row has one parity and whose column has one parity."""
 
-    squares: SquareClass
-    masks: Sets
-    """The open squares of each row."""
+    rows: int
     columns: int
-    """How many are in play."""
+    rising: int
+    """The top left square's rising diagonal, numbered among those of its colour."""
+    falling: int
+    diagonals: int
+    """Either direction's diagonals have numbers below this, which is at most 32."""
+
+
+class Side(NamedTuple):
+    quarter: Quarter
+    masks: Integers
+    """The open squares of each row."""
+    free_columns: int
+    """Those without a given queen."""
     density: float
-    """The share of the squares in play that are open."""
-    is_outer: bool
+    """The share of the free lines' squares that are open."""
+    by_a: bool
+    """Whether its row set goes by a, or else by b."""
     row_sets: Sets
     column_sets: Sets
     """On the c side, one for each row of the table."""
     top_masks: Sets
-    """For each column set, where its top queen may stand: nowhere, if its row is copied from a twin's."""
-    parts: int = 1
+    """For each column set, where its top queen may stand: nowhere, if its table row is copied from a twin's."""
+    wanted: Integers
+    """For each row set, how many of the column sets go with it in any term."""
+    parts: int
+    """Table rows for each c. There is one, unless they tell apart the columns of the first row's queen."""
+    pile_size: float
+    """About how many placements there are on one row set and one column set."""
 
-    @cached_property
+    @property
     def queens(self) -> int:
         return int(self.row_sets[0]).bit_count()
 
-    @cached_property
-    def pile_size(self) -> float:
-        """About how many placements there are on one row set and one column set."""
-        return math.factorial(self.queens) * self.peaceful(self.queens) / self.parts
-
-    @property
-    def layers_deep(self) -> float:
-        """About how many layers a group of column sets has. Its longest pile decides."""
-        return max(1.0, 1.25 * self.pile_size / LAYER_DEPTH + 0.5)
-
     def peaceful(self, queens: int) -> float:
         """About how often so many queens on distinct rows and columns are on open squares and share no diagonal."""
-        lines = max(3, self.squares.rows, self.squares.columns)
+        lines = max(3, self.quarter.rows, self.quarter.columns)
         on_one_diagonal = 1.1 * (4 * lines - 2) / (3 * lines * (lines - 1))  # 1.1 is fitted, for 4 to 7 queens
         return float((1 - on_one_diagonal) ** math.comb(queens, 2) * self.density**queens)
 
 
-class Sides(NamedTuple):
+class Colour(NamedTuple):
     c: Side
     d: Side
-    layout: Layout
+    twins: Integers
+    """The c whose table row each c takes: its own, or its twin's with each d reversed."""
+    d_reversed: Integers
+
+
+@inline
+def first_diagonals(quarter: Quarter, row: int) -> tuple[int, int]:
+    """The diagonals through a row's column 0. Those through its column c come c later."""
+    return quarter.rising + row, quarter.falling - row
 
 
 @lru_cache(maxsize=32)
-def white_and_black(split: Split) -> tuple[Sides, Sides]:
+def white_and_black(split: Split) -> tuple[Colour, Colour]:
     (a, b, c, d), lines = split.sets, split.lines
-    return _sides(split, 0, a, b, c, d), _sides(split, 1, b ^ lines.b, a ^ lines.a, c ^ lines.c, d ^ lines.d)
+    return _colour(split, WHITE, a, b, c, d), _colour(split, BLACK, b ^ lines.b, a ^ lines.a, c ^ lines.c, d ^ lines.d)
 
 
-def _sides(split: Split, row_parity: int, c_rows: Sets, d_rows: Sets, c_columns: Sets, d_columns: Sets) -> Sides:
-    c = _side(split, row_parity, split.lines.c_parity, c_rows, c_columns)
-    d = _side(split, 1 - row_parity, 1 - split.lines.c_parity, d_rows, d_columns)
-    places = np.arange(len(c_columns))
-    # A colour without column 0 can be reflected in the others, and so has the same counts at c's twin.
-    sources = np.where(c_columns & 1, places, np.minimum(places, split.twins))
-    if split.by_column and not row_parity:
-        first_queens = 1 << line_sets.lines_of(c_columns, c.squares.columns)
-        c = replace(c, column_sets=c_columns.repeat(c.queens), top_masks=first_queens, parts=c.queens)
-    else:
-        c = replace(c, top_masks=c.top_masks * (sources == places))
-    d_images = line_sets.reverse(d_columns, d.squares.columns)
-    return Sides(c, d, new_layout(d.squares, d_columns, d_images, sources, c.parts))
+def _colour(split: Split, colour: int, c_rows: Sets, d_rows: Sets, c_columns: Sets, d_columns: Sets) -> Colour:
+    c = _side(split, colour, split.lines.c_parity, c_rows, c_columns)
+    d = _side(split, 1 - colour, 1 - split.lines.c_parity, d_rows, d_columns)
+    places = twins = np.arange(len(c_columns))
+    if split.symmetry.corners:  # a colour without column 0 can be reflected in the others
+        images = line_sets.reverse_after_first(c_columns, c.quarter.columns)
+        twins = np.where(c_columns & 1, places, line_sets.places(c_columns, c.quarter.columns)[images].clip(max=places))
+        c = c._replace(top_masks=c.top_masks * (twins == places))
+    if split.by_column and colour == WHITE:
+        first_queens, parts = 1 << line_sets.lines_of(c_columns, c.quarter.columns), c.queens
+        c = c._replace(column_sets=c_columns.repeat(parts), top_masks=first_queens, parts=parts)
+        c = c._replace(wanted=c.wanted * parts, pile_size=c.pile_size / parts)
+    d_reversed = line_sets.places(d_columns, d.quarter.columns)[line_sets.reverse(d_columns, d.quarter.columns)]
+    return Colour(c, d, twins, d_reversed)
 
 
 def _side(split: Split, row_parity: int, column_parity: int, row_sets: Sets, column_sets: Sets) -> Side:
-    n, lines = split.n, split.lines
-    squares, masks = square_class(n, row_parity, column_parity), np.zeros(MAX_LINES, np.int64)
-    board_rows = np.array(lines.masks[row_parity::2], np.int64)
-    for column in range(squares.columns):
-        masks[: squares.rows] |= (board_rows >> 2 * column + column_parity & 1) << column
-    rows = members(lines.b if row_parity else lines.a)
-    columns = (lines.c if column_parity == lines.c_parity else lines.d).bit_count()
-    density = int(np.bitwise_count(masks[rows]).sum()) / max(1, len(rows) * columns)
-    is_outer, anywhere = split.a_is_outer != row_parity, np.full_like(column_sets, -1)
-    return Side(squares, masks, columns, density, is_outer, row_sets, column_sets, anywhere)
+    lines, is_c, by_a = split.lines, column_parity == split.lines.c_parity, row_parity == 0
+    quarter, masks = _quarter(split.n, row_parity, column_parity), np.zeros(MAX_LINES, np.int64)
+    board_rows, columns = np.array(lines.masks[row_parity::2], np.int64), np.arange(quarter.columns)
+    masks[: quarter.rows] = (board_rows[:, None] >> 2 * columns + column_parity & 1) @ (1 << columns)
+    free_rows, free_columns = members(lines.a if by_a else lines.b), (lines.c if is_c else lines.d).bit_count()
+    density = int(np.bitwise_count(masks[free_rows]).sum()) / max(1, len(free_rows) * free_columns)
+    is_ranked = by_a and (is_c or split.symmetry.corners)
+    wanted = split.symmetry.up_to if is_ranked else np.full_like(row_sets, len(column_sets))
+    anywhere = np.full_like(column_sets, -1)
+    side = Side(quarter, masks, free_columns, density, by_a, row_sets, column_sets, anywhere, wanted, 1, 0.0)
+    return side._replace(pile_size=math.factorial(side.queens) * side.peaceful(side.queens))
+
+
+def _quarter(n: int, row_parity: int, column_parity: int) -> Quarter:
+    """Diagonals are numbered alike on the two sides of a colour."""
+    rows, columns = (n + 1 - row_parity) // 2, (n + 1 - column_parity) // 2
+    falling = (n + 1) // 2 - (row_parity > column_parity)
+    return Quarter(rows, columns, row_parity & column_parity, falling, n + n % 2)

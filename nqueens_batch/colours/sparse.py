@@ -1,16 +1,16 @@
-"""The sparse way to fill a colour's table: finish each placement of one class on the rows of the other.
+"""The sparse way to fill a colour's table: finish each placement of the c side on the rows of the d side.
 
 It is a vector search, so its cost follows the number of partial boards, however many pairs of placements fail.
-A class has at most 16 columns, so lanes are 16 bits wide, and twice as many.
+A side has at most 16 columns, so lanes are 16 bits wide, and twice as many.
 
 slot   the table row that a placement belongs to
 state  a field for each row that is left, with its open squares not yet tried, and then the key
-key    with m columns in the class, the lowest m bits are the columns taken, and the rest is the slot
+key    with m columns on the d side, the lowest m bits are the columns taken, and the rest is the slot
 """
 
 from typing import NamedTuple
 
-from nqueens_batch.colours.placements import MAX_LINES, SquareClass, first_diagonals
+from nqueens_batch.colours.sides import MAX_LINES, Quarter, first_diagonals
 from nqueens_batch.simd.backends import Backend
 from nqueens_batch.simd.bits import lowest_bit
 from nqueens_batch.simd.compile import inline, routine, specialised
@@ -33,7 +33,7 @@ class Starts(NamedTuple):
 
 
 class Rows(NamedTuple):
-    """The rows to finish on, in the order of the search, and the open squares of every row in their class."""
+    """The rows to finish on, in the order of the search, and the open squares of every row of their side."""
 
     numbers: Pointer
     length: int
@@ -49,26 +49,24 @@ class Table(NamedTuple):
 
 
 @inline
-def most_slots(squares: SquareClass) -> int:
+def most_slots(quarter: Quarter) -> int:
     """For one search: a key must fit in a lane, and so must a cell's position."""
-    return min(1 << MAX_LINES - squares.columns, 256)
+    return min(1 << MAX_LINES - quarter.columns, 256)
 
 
 @inline
-def order_rows(squares: SquareClass, row_set: int, inward: bool, numbers: Pointer) -> int:
+def order_rows(quarter: Quarter, row_set: int, inward: bool, numbers: Pointer) -> int:
     """List the rows, the central ones first: they have the fewest open squares. Say how many there are."""
     rows = 0
-    for turn in range(squares.rows):
-        step = squares.rows - 1 - turn if inward else turn
-        numbers[rows] = row = squares.rows // 2 + (-(step + 1) // 2 if step & 1 else step // 2)
+    for place in range(quarter.rows):
+        step = quarter.rows - 1 - place if inward else place
+        numbers[rows] = row = quarter.rows // 2 + (-(step + 1) // 2 if step & 1 else step // 2)
         rows += row_set >> row & 1
     return rows
 
 
 @routine
-def count_sparse(
-    lanes: Backend, squares: SquareClass, rows: Rows, starts: Starts, table: Table, levels: Pointer
-) -> int:
+def count_sparse(lanes: Backend, quarter: Quarter, rows: Rows, starts: Starts, table: Table, levels: Pointer) -> int:
     """Count in each cell the ways to finish a placement on one row or more, and say how many there are.
 
     The lower levels get loops of their own, which keep a whole state in registers.
@@ -86,7 +84,7 @@ def count_sparse(
             for cell in range(0, table.stride * (fed == starts.piles[slot]), width(lanes)):
                 store(table.cells, slot * table.stride + cell, splat(lanes, 0))
             stop = min(fed + BATCH, starts.piles[slot + 1])
-            sizes[0] = _feed(lanes, squares, rows, starts, (slot, fed, stop), levels, sizes[0])
+            sizes[0] = _feed(lanes, quarter, rows, starts, (slot, fed, stop), levels, sizes[0])
             slot, fed = slot + (stop == starts.piles[slot + 1]), stop
         elif left == 1:
             found += _last_step(halves, here, here_sizes, table)
@@ -106,18 +104,18 @@ def count_sparse(
 
 @inline
 def _feed(
-    lanes: Backend, squares: SquareClass, rows: Rows, starts: Starts, batch: tuple[int, ...], level: Pointer, size: int
+    lanes: Backend, quarter: Quarter, rows: Rows, starts: Starts, batch: tuple[int, ...], level: Pointer, size: int
 ) -> int:
     (slot, start, stop), halves = batch, halved(lanes)
     for row in range(rows.length):
-        (up, down), mask = first_diagonals(squares, rows.numbers[row]), rows.masks[rows.numbers[row]]
+        (up, down), mask = first_diagonals(quarter, rows.numbers[row]), rows.masks[rows.numbers[row]]
         for index in range(start, stop, width(halves)):
             high = index + width(lanes)
             first = load(lanes, starts.rising, index) >> up | load(lanes, starts.falling, index) >> down
             second = load(lanes, starts.rising, high) >> up | load(lanes, starts.falling, high) >> down
             store(level, row * CAPACITY + size + index - start, ~narrow(first, second) & mask)
     for index in range(0, stop - start, width(halves)):
-        store(level, rows.length * CAPACITY + size + index, splat(halves, slot << squares.columns))
+        store(level, rows.length * CAPACITY + size + index, splat(halves, slot << quarter.columns))
     return size + stop - start
 
 

@@ -23,7 +23,7 @@ from nqueens_batch.masks import (
     transpose,
     with_queen,
 )
-from nqueens_batch.plan import Column, Plan, Subtotal, moved, overlap, unit_cost
+from nqueens_batch.plan import Column, Plan, Subtotal, moved, overlap
 from nqueens_batch.rows.plan import RowsPlan, RowsUnit, search_cost
 
 _WORTH_TURNING = 0.02  # costs; weighing a piece's views takes about so long
@@ -79,10 +79,6 @@ class PiecesPlan(Plan):
         self._starts = list(accumulate((plan.size for plan in self._plans), initial=0))
         self.size, self.grain = self._starts[-1], RowsPlan(board).grain
 
-    @classmethod
-    def refusal(cls, board: Board, by_column: bool) -> str | None:
-        return f"{cls.name} gives only a constrained board's total" if board.is_empty or by_column else None
-
     @property
     def sections(self) -> list[range]:
         return [moved(section, first) for plan, first, _ in self._parts(self.whole) for section in plan.sections]
@@ -90,11 +86,10 @@ class PiecesPlan(Plan):
     def cost(self, span: range) -> float:
         return sum(plan.cost(part) for plan, _, part in self._parts(span))
 
-    def units(self, span: range) -> Iterator[RowsUnit]:
-        target = unit_cost(self.cost(self.whole))
-        for plan, first, part in self._parts(span):
-            for some in plan.cut(part, target):
-                yield RowsUnit(plan.masks, moved(some, first), plan.cost(some), first)
+    def first_unit(self, span: range, cost: float) -> RowsUnit:
+        plan, first, part = next(self._parts(span))
+        unit = plan.first_unit(part, cost)
+        return replace(unit, span=moved(unit.span, first), first=first)
 
     def total(self, subtotals: Sequence[Subtotal]) -> int:
         return sum(column.solutions for column in self._credited(subtotals))
@@ -129,10 +124,6 @@ class ColumnPiecesPlan(PiecesPlan):
 
     name = "rows/board-columns"
     gives_columns = True
-
-    @classmethod
-    def refusal(cls, board: Board, by_column: bool) -> str | None:
-        return None if by_column and not board.is_empty else f"{cls.name} gives only a constrained board's columns"
 
     def by_column(self, subtotals: Sequence[Subtotal]) -> list[Column]:
         return self._credited(subtotals)

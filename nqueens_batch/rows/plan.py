@@ -7,7 +7,7 @@ from itertools import chain, islice
 
 from nqueens_batch.board import Board
 from nqueens_batch.masks import Masks, open_squares
-from nqueens_batch.plan import Column, Plan, Subtotal, moved, overlap, unit_cost
+from nqueens_batch.plan import Column, Plan, Subtotal, moved, overlap
 from nqueens_batch.rows import spans
 from nqueens_batch.rows.tree import level_sizes
 from nqueens_batch.simd import backends
@@ -51,7 +51,6 @@ class RowsPlan(Plan):
 
     method = "rows"
     name = "rows/1"
-    can_list = True
     gives_columns = True
 
     def __init__(self, board: Board) -> None:
@@ -62,10 +61,6 @@ class RowsPlan(Plan):
         self.size = self.sections[-1].stop
         self.grain = n ** (n - min(_SHARING_DEPTH, (n + 1) // 2))
 
-    @classmethod
-    def refusal(cls, board: Board, by_column: bool) -> None:
-        return None
-
     @property
     def sections(self) -> list[range]:
         return self.columns[: self.board.n - self.mirrored_columns]
@@ -73,9 +68,9 @@ class RowsPlan(Plan):
     def cost(self, span: range) -> float:
         return self._board_cost * ((span.stop - span.start) / self.columns[-1].stop)
 
-    def units(self, span: range) -> Iterator[RowsUnit]:
-        for part in self.cut(span, unit_cost(self.cost(self.whole))):
-            yield RowsUnit(self.masks, part, self.cost(part))
+    def first_unit(self, span: range, cost: float) -> RowsUnit:
+        part = next(self.cut(span, cost))
+        return RowsUnit(self.masks, part, self.cost(part))
 
     def cut(self, span: range, cost: float) -> Iterator[range]:
         """Tile a span with parts of about this cost, none of which crosses a first-row column."""

@@ -1,8 +1,9 @@
 """The one place that compiles kernels, lazily and with a disk cache that cannot give wrong code.
 
 numba's cache notices no change outside a function's own file, nor in numba's settings. So each variant is
-compiled from a copy of the function whose name holds a hash of all kernel sources, the compiler and its
-settings, the processor and the argument types: a cache file can only ever mean one thing.
+compiled from a copy of the function whose name holds a hash of its source and all that this imports, the
+compiler and its settings, the processor and the argument types: a cache file can only ever mean one thing.
+A process whose source has changed on disk cannot tell that hash, and neither reads nor writes the cache.
 """
 
 import hashlib
@@ -11,7 +12,7 @@ import os
 import re
 from collections.abc import Callable, Hashable
 from contextlib import suppress
-from functools import cache, update_wrapper
+from functools import update_wrapper
 from pathlib import Path
 from types import FunctionType
 from typing import Any, ParamSpec, TypeVar, cast
@@ -28,6 +29,7 @@ from nqueens_batch.simd import backends
 from nqueens_batch.simd.cache import CheckedCache
 from nqueens_batch.support.machine import require_address_space
 from nqueens_batch.support.progress import LOG
+from nqueens_batch.support.sources import hash_with_imports
 from nqueens_batch.support.waiting import ends_within, in_background
 
 Arguments = ParamSpec("Arguments")
@@ -73,11 +75,11 @@ class _Kernel:
 
     def __call__(self, *arguments: Any) -> Any:
         kinds = tuple(map(_kind, arguments))
-        if kinds not in self._by_kinds:
+        if (compiled := self._by_kinds.get(kinds)) is None:
             building = in_background(lambda: self.variant(*arguments))  # LLVM's callbacks would swallow a Ctrl-C
             ends_within(building, math.inf)
-            self._by_kinds[kinds] = building.result()
-        return self._by_kinds[kinds](*arguments)
+            compiled = self._by_kinds[kinds] = building.result()
+        return compiled(*arguments)
 
     def variant(self, *arguments: Any) -> Any:
         """The compiled function for arguments of these types."""
@@ -85,7 +87,7 @@ class _Kernel:
             signature = tuple(numba.typeof(argument) for argument in arguments)
             if signature not in self._by_signature:
                 with event.install_listener("numba:compile", _Announcer()):
-                    self._by_signature[signature] = _build(_renamed(self._function, signature), signature)
+                    self._by_signature[signature] = _build(self._function, signature)
             return self._by_signature[signature]
 
 
@@ -100,27 +102,16 @@ def _build(function: Any, signature: tuple[Any, ...]) -> Any:
     if numba.config.DISABLE_JIT:
         raise ResourceError("NUMBA_DISABLE_JIT is set, but the kernels run only when compiled; unset it")
     require_address_space(_LLVM_MEGABYTES)
-    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
-    with suppress(RuntimeError, OSError):  # there is nowhere to write
-        compiled._cache = CheckedCache(function)
+    copy = FunctionType(function.__code__, function.__globals__, function.__name__, function.__defaults__)
+    compiled = numba.njit(nogil=True, **_OPTIONS)(copy)
+    with suppress(RuntimeError, OSError):  # there is nowhere to write, or the source is gone
+        if source := hash_with_imports(Path(function.__code__.co_filename)):
+            identity = repr((source, _compiler(), backends.target(), signature))
+            copy.__qualname__ += f"_{hashlib.sha256(identity.encode()).hexdigest()[:20]}"
+            compiled._cache = CheckedCache(copy)
     compiled.compile(signature)
     compiled.disable_compile()
     return compiled
-
-
-def _renamed(function: Any, signature: tuple[Any, ...]) -> Any:
-    identity = repr((_sources(), _compiler(), backends.target(), signature))
-    copy = FunctionType(function.__code__, function.__globals__, function.__name__, function.__defaults__)
-    copy.__qualname__ = f"{function.__name__}_{hashlib.sha256(identity.encode()).hexdigest()[:20]}"
-    return copy
-
-
-@cache
-def _sources() -> str:
-    package = Path(__file__).parents[1]
-    kernels = [file for file in package.rglob("*.py") if __name__.encode() in file.read_bytes()]
-    files = sorted({*kernels, *package.glob("simd/*.py")})
-    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
 
 
 def _compiler() -> object:

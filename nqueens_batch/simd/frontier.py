@@ -30,8 +30,13 @@ _LINE = 64  # bytes in a cache line
 def aligned_words(length: int) -> NDArray[np.uint32]:
     """Unset words that start at a cache line, so that no aligned vector straddles two."""
     words = np.empty(length + _LINE // 4, np.uint32)
-    skip = -words.__array_interface__["data"][0] % _LINE // 4
-    return words[skip : skip + length]
+    return words[words_to_line(words.__array_interface__["data"][0]) :][:length]
+
+
+@inline
+def words_to_line(address: int) -> int:
+    """How far the next cache line starts from an address."""
+    return -int(address & _LINE - 1) % _LINE // 4
 
 
 @inline

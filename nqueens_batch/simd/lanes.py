@@ -9,6 +9,7 @@ states   a tuple of vectors, which may nest. In memory each vector has a field o
 
 import operator
 from collections.abc import Iterator
+from functools import cache
 from itertools import count
 from typing import Any, TypeAlias
 
@@ -20,7 +21,6 @@ from numba.extending import (
     models,
     register_model,
     type_callable,
-    typeof_impl,
     unbox,
 )
 
@@ -57,7 +57,7 @@ def _model(kind: type[_OnLanes], vector_type: Any) -> None:
 _model(_Vector, vector_ir.words)
 _model(_Mask, lambda lanes: ir.VectorType(vector_ir.BIT, lanes.width))
 register_model(_Lanes)(models.OpaqueModel)
-typeof_impl.register(Backend)(lambda lanes, context: _Lanes(lanes))
+Backend._numba_type_ = property(cache(_Lanes))  # type: ignore[attr-defined]  # the quickest way to tell numba
 unbox(_Lanes)(lambda type_, value, unboxer: NativeValue(unboxer.context.get_dummy_value()))
 
 

@@ -1,6 +1,6 @@
 """Raw pointers for kernels. Unlike arrays they count no references and test no index for its sign.
 
-A pointer is valid only while the kernel's caller holds the array.
+A pointer is valid only while something holds its array.
 """
 
 from typing import Any, TypeAlias
@@ -43,23 +43,35 @@ def local_integers(typing: Any, length: Any) -> Any:
     return (types.CPointer(types.int64)(length), generate) if isinstance(length, types.Literal) else None
 
 
-@intrinsic
-def local_halves(typing: Any, length: Any) -> Any:
-    """Unset room on the stack for 16-bit numbers. Where all indices are constants, it ends up in registers."""
+def _local_room(number: Any) -> Any:
+    @intrinsic
+    def room_for(typing: Any, length: Any) -> Any:
+        """Unset room on the stack. Where all indices are constants, it ends up in registers."""
 
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        with builder.goto_entry_block():
-            room = builder.alloca(ir.IntType(16), length.literal_value)
-        room.align = 64
-        return room
+        def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            with builder.goto_entry_block():
+                room = builder.alloca(ir.IntType(number.bitwidth), length.literal_value)
+            room.align = 64
+            return room
 
-    return (types.CPointer(types.uint16)(length), generate) if isinstance(length, types.Literal) else None
+        return (types.CPointer(number)(length), generate) if isinstance(length, types.Literal) else None
+
+    return room_for
+
+
+local_halves, local_words = _local_room(types.uint16), _local_room(types.uint32)
 
 
 @intrinsic
 def keep_apart(typing: Any) -> Any:
     """Keep the calling function out of its callers, so that it has all the registers to itself."""
     return types.void(), lambda context, builder, signature, values: builder.function.attributes.add("noinline")
+
+
+@intrinsic
+def keep_alive(typing: Any, array: Any) -> Any:
+    """numba frees an array after its last use, and a pointer into it is no use. This is one."""
+    return types.void(array), lambda context, builder, signature, values: None
 
 
 @intrinsic
@@ -72,11 +84,30 @@ def store_eight_bytes(typing: Any, start: Any, value: Any) -> Any:
     return types.void(start, types.uint64), generate
 
 
+def _cast_to(number: Any) -> Any:
+    @intrinsic
+    def cast(typing: Any, start: Any) -> Any:
+        """The same memory as numbers of another size."""
+
+        def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            return builder.bitcast(arguments[0], ir.IntType(number.bitwidth).as_pointer())
+
+        return types.CPointer(number)(start), generate
+
+    return cast
+
+
+as_halves, as_integers = _cast_to(types.uint16), _cast_to(types.int64)
+
+
 @intrinsic
-def as_halves(typing: Any, words: Any) -> Any:
-    """The same memory as 16-bit numbers."""
+def words_at(typing: Any, address: Any) -> Any:
+    """An array that starts at an address and owns nothing. It has no length, and serves only for `pointer`."""
+    words = types.uint32[::1]
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.bitcast(arguments[0], ir.IntType(16).as_pointer())
+        array = context.make_array(words)(context, builder)
+        array.data = builder.inttoptr(arguments[0], array.data.type)
+        return array._getvalue()
 
-    return types.CPointer(types.uint16)(words), generate
+    return words(types.int64), generate

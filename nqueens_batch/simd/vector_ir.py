@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial, reduce
+from functools import reduce
 from typing import Any
 
 from llvmlite import ir
@@ -14,6 +14,7 @@ from nqueens_batch.simd.backends import Backend
 BIT, BYTE, HALF, WORD, LONG = map(ir.IntType, (1, 8, 16, 32, 64))
 _WIDEST_TABLE = 8  # lanes; a table of shuffles has an entry for every mask
 _BYTE_SHUFFLES = "llvm.x86.ssse3.pshuf.b.128", backends.NEON.shuffle
+_PAIR_ADDERS = {backends.AVX512: "llvm.x86.avx512.pmaddubs.w.512", backends.AVX2: "llvm.x86.avx2.pmadd.ub.sw"}
 
 
 def words(lanes: Backend) -> Any:
@@ -99,8 +100,7 @@ def add_ones(builder: Any, lanes: Backend, sums: Any, vectors: Sequence[Any]) ->
     if lanes == backends.AVX512 and "avx512bitalg" in backends.features():
         ones = reduce(builder.add, [_count_ones(builder, _as(builder, vector, HALF)) for vector in vectors])
     else:
-        by_byte, filled = _as(builder, _ones_by_byte(builder, lanes, vectors), HALF), partial(_filled, before.type)
-        ones = builder.add(builder.and_(by_byte, filled(0xFF)), builder.lshr(by_byte, filled(8)))
+        ones = _add_byte_pairs(builder, lanes, _ones_by_byte(builder, lanes, vectors))
     added = _call(builder, f"llvm.uadd.sat.v{before.type.count}i16", before.type, [before, ones])
     return builder.bitcast(added, sums.type)
 
@@ -115,6 +115,13 @@ def add_products(builder: Any, sums: Any, one: Any, other: Any) -> Any:
 def sum_of_longs(builder: Any, sums: Any) -> Any:
     longs = _as(builder, sums, LONG)
     return _call(builder, f"llvm.vector.reduce.add.v{longs.type.count}i64", LONG, [longs])
+
+
+def _add_byte_pairs(builder: Any, lanes: Backend, vector: Any) -> Any:
+    halves, by_byte = _as(builder, vector, HALF), _as(builder, vector, BYTE)
+    if lanes in _PAIR_ADDERS:
+        return _call(builder, _PAIR_ADDERS[lanes], halves.type, [by_byte, _filled(by_byte.type, 1)])
+    return builder.add(builder.and_(halves, _filled(halves.type, 0xFF)), builder.lshr(halves, _filled(halves.type, 8)))
 
 
 def _ones_by_byte(builder: Any, lanes: Backend, vectors: Sequence[Any]) -> Any:

@@ -19,7 +19,7 @@ def count(subtotals: Subtotals, executor: Executor, progress: Progress = SILENT)
     """Solve whatever the subtotals lack. Every count goes through here, new or resumed, whole or a shard."""
     plan, spans, done = subtotals.plan, subtotals.missing(), subtotals.cost
     total = done + sum(map(plan.cost, spans))
-    units = (unit for span in (_in_passes(plan, spans) if total > _LONG else spans) for unit in plan.units(span))
+    units = plan.units(*(_in_passes(plan, spans) if total > _LONG else spans), workers=executor.workers)
     with closing(solve_units(units, executor, progress, f"n = {plan.board.n}", total, done)) as solved:
         subtotals.record(Subtotal(unit.span, one.value, one.seconds, one.cpu_seconds) for unit, one in solved)
     return subtotals

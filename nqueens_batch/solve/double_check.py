@@ -96,7 +96,8 @@ def _by_another_route(
     plan: Plan, subtotals: Sequence[Subtotal], executor: Executor, progress: Progress, cost: float
 ) -> list[int]:
     starts, values = [subtotal.span.start for subtotal in subtotals], [0] * len(subtotals)
-    units = (unit.by_another_route() for subtotal in subtotals for unit in plan.units(subtotal.span))
+    spans = (subtotal.span for subtotal in subtotals)
+    units = (unit.by_another_route() for unit in plan.units(*spans, workers=executor.workers))
     for unit, outcome in solve_units(units, executor, progress, f"n = {plan.board.n}, double-check", cost):
         values[bisect_right(starts, unit.span.start) - 1] += outcome.value
     return values

@@ -36,11 +36,11 @@ def estimate(plan: Plan, span: range, samples: int) -> Estimate:
     for stratum in range(samples):
         start = span.start + int((stratum + draw.random()) / samples * length) // plan.grain * plan.grain
         if plan.method == "rows":  # its units have equal work on very unequal spans, which would bias the mean
-            grains = 1 + int(length * unit_cost(plan.cost(span)) / plan.cost(span)) // plan.grain
+            grains = 1 + int(length * unit_cost(plan.cost(span) / 16, 1) / plan.cost(span)) // plan.grain
             some = range(start, min(span.stop, start + grains * plan.grain))
         else:  # the second unit starts where one of a whole count would
             some = list(islice(plan.units(range(start, span.stop)), 2))[-1].span
-            next(plan.units(some[:1])).solve()  # makes the shelves that a whole count makes only once
+            next(plan.units(some[:1])).solve()  # makes the lists that a whole count makes only once
         units, started = list(plan.units(some)), time.thread_time()
         for unit in units:
             unit.solve()
@@ -107,7 +107,7 @@ def against(bench: Bench) -> None:
 def _take_turns(solvers: list[subprocess.Popen[str]], plan: Plan, share: float) -> list[float]:
     n, seconds, subtotals = plan.board.n, [0.0] * len(solvers), []
     turns = max(1, min(_TURNS, int(plan.cost(plan.whole) * 5)))
-    _ask(solvers, 1, range(1))  # drops the shelves of an earlier count
+    _ask(solvers, 1, range(1))  # drops the lists of an earlier count
     for turn in range(turns):
         block = range(plan.size * turn // turns, plan.size * (turn + 1) // turns)
         skipped = int(len(block) * (1 - share))

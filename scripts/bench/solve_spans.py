@@ -10,14 +10,14 @@ from functools import lru_cache
 from nqueens_batch import Board
 
 try:
-    from nqueens_batch.plans import make_plan
+    from nqueens_batch.plans import choose_plan
 except ImportError:  # release 1.1
-    from nqueens_batch.methods.registry import make_plan
+    from nqueens_batch.methods.registry import make_plan as choose_plan
 
 
 @lru_cache(maxsize=1)
 def plan_of(n: int) -> object:
-    plan = make_plan(Board(n), "colours")
+    plan = choose_plan(Board(n), "colours")
     plan.warm_up()
     return plan
 

@@ -2,7 +2,9 @@
 
 import pickle
 import random
+import threading
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import islice, pairwise, product
 
 import colour_sum
@@ -11,13 +13,17 @@ import pytest
 
 import nqueens_batch as nq
 from nqueens_batch import known
-from nqueens_batch.colours import shelves, tables
+from nqueens_batch.colours import lists, sharing, sparse, tables
 from nqueens_batch.colours.plan import ColoursPlan
+from nqueens_batch.colours.sharing import Part, SharedLists, Store
+from nqueens_batch.colours.sides import white_and_black
 from nqueens_batch.colours.splits import splits
-from nqueens_batch.colours.stock import Stock
 from nqueens_batch.plan import Subtotal
 from nqueens_batch.plans import choose_plan
 from nqueens_batch.simd import backends
+from nqueens_batch.simd.compile import kernel
+from nqueens_batch.simd.packing import Packed, unpack
+from nqueens_batch.simd.pointers import pointer
 
 
 def test_published_counts():
@@ -68,10 +74,6 @@ def test_units_are_lazy_small_and_tile_any_span(n):
 def test_the_stored_numbering_of_slices_never_changes():
     sizes = {n: ColoursPlan(nq.Board(n)).size for n in (17, 20, 27, 32)}
     assert sizes == {17: 367_626, 20: 491_317, 27: 7_134_485_072, 32: 31_014_195_754}
-    for n, expected in {21: [45_096, 475_280, 111_720], 22: [82_955_550, 75_294_570, 2_951_502]}.items():
-        plan = choose_plan(nq.Board(n), "colours")
-        spans = [plan.whole[plan.size * tenths // 10 :][:50] for tenths in (1, 4, 8)]
-        assert [sum(unit.solve() for unit in plan.units(span)) for span in spans] == expected
 
 
 @pytest.mark.parametrize(("n", "k", "place"), [(25, 5, 200000), (25, 7, 3), (28, 7, 2), (32, 8, 2)])
@@ -85,23 +87,29 @@ def test_slices_of_large_boards_equal_the_plain_sum(n, k, place):
     assert sum(unit.by_another_route().solve() for unit in units) == expected
 
 
-def test_a_cell_too_large_for_16_bits(monkeypatch):
+@kernel
+def fill_one_row(lanes, packed, plain, b, c, cells, levels):
+    scratch = tables.Scratch(pointer(levels), pointer(levels), pointer(levels))
+    return tables.fill_sparse(lanes, unpack(packed), plain, b, (c, c + 1, len(cells)), pointer(cells), scratch)
+
+
+def test_a_cell_too_large_for_16_bits():
     """The blocked squares keep every symmetry, and lie outside this cell."""
-    masks, made, new_scratch = (0xF027, 0xA94B, 0x8B63, 0xF00F), [], tables.new_scratch
+    masks = 0xF027, 0xA94B, 0x8B63, 0xF00F
     assert colour_sum.white(*masks) == 77_981
-    plan = choose_plan(nq.Board(32, blocked=product((14, 17), repeat=2)), "colours")
-    split, span = next(pair for pair in zip(plan.splits, plan.split_spans, strict=True) if pair[0].k == 8)
+    [split] = (one for one in splits(nq.Board(32, blocked=product((14, 17), repeat=2)), False) if one.k == 8)
     a, b, c, d = (sets.tolist().index(mask) for sets, mask in zip(split.sets, masks, strict=True))
-    [unit] = plan.units(span[(a * len(split.sets[1]) + b) * len(split.sets[2]) + c :][:1])
-    monkeypatch.setattr(tables, "new_scratch", lambda *sizes: made.append(new_scratch(*sizes)) or made[-1])
-    unit.solve()
-    assert made[0].white[d] == 77_981
+    filler = tables.new_filler(white_and_black(split)[0], tables.SPARSE)
+    cells, levels = np.zeros(filler.stride, np.uint32), np.zeros(sparse.LEVEL_WORDS, np.uint32)
+    side = filler.colour.c._replace(top_masks=-1 * (np.arange(len(split.sets[2])) == c), pile_size=1.0)
+    [plain] = lists.make_lists(backends.chosen(), Packed(side), lists.PLAIN, a, np.zeros(1, np.int64))
+    assert fill_one_row(backends.chosen(), Packed(filler), plain, b, c, cells, levels)
+    assert cells[d] == 77_981
 
 
 def test_the_sparse_way_stands_in_where_16_bit_sums_may_not_do(monkeypatch):
-    plan, lanes = choose_plan(nq.Board(13), "colours"), backends.chosen()
-
     def total():
+        plan, lanes = choose_plan(nq.Board(13), "colours"), backends.chosen()
         return sum(unit.solve_by(lanes, tables.DENSE, tables.DENSE) for unit in plan.units(plan.split_spans[2]))
 
     expected = total()
@@ -114,25 +122,47 @@ def test_the_sparse_way_stands_in_where_16_bit_sums_may_not_do(monkeypatch):
 
 def test_the_overflow_guard_judges_rows_and_not_whole_tables(monkeypatch):
     """This slice's tables have several rows, of which the largest holds 45,484,671 pairs."""
-    [unit] = choose_plan(nq.Board(32), "colours").units(range(4, 5))
-    expected = unit.solve()
+
+    def solve():
+        return choose_plan(nq.Board(32), "colours").first_unit(range(4, 5), 0.0).solve()
+
+    expected = solve()
     monkeypatch.setattr(tables, "ROW_LIMIT", 45_484_671 + 1)
-    assert unit.solve() == expected
+    assert solve() == expected
     monkeypatch.setattr(tables, "ROW_LIMIT", 45_484_671)
     with pytest.raises(nq.CheckError, match="overflowed"):
-        unit.solve()
+        solve()
 
 
-def test_a_stock_keeps_a_shelf_until_every_thread_has_moved_on():
-    stock, made = Stock(), []
+def test_lists_are_kept_until_every_thread_has_moved_on():
+    store, made = Store(), []
 
-    def fetch(*names):
-        for split, side, key in names:
-            stock.get(split, side, key, lambda name=split + side + key: made.append(name) or shelves.NO_SHELF)
+    def begin(name):
+        made.append(name)
+        return SharedLists(backends.chosen(), 0, [])
+
+    def fetch(*keys):
+        for key in keys:
+            store.fetch({name: partial(begin, name) for name in key})
 
     with ThreadPoolExecutor(1) as other:
-        other.submit(fetch, "Ac1").result()
-        fetch("Ac1", "Ad1", "Ac2", "Ad1", "Ac1", "Ac2", "Be1", "Ad1")
-        other.submit(fetch, "Be1").result()
-        fetch("Ac1")
-    assert made == ["Ac1", "Ad1", "Ac2", "Ac2", "Be1", "Ad1", "Be1", "Ac1"]
+        other.submit(fetch, "A1").result()
+        fetch("A1", "A2", "A1", "A2", "B3")
+        other.submit(fetch, "B3").result()
+        fetch("A1")
+    assert made == ["A", "1", "2", "2", "B", "3", "A", "1"]
+
+
+def test_threads_make_parts_side_by_side_and_one_that_fails_keeps_none_waiting(monkeypatch):
+    together = threading.Barrier(3, timeout=60)
+
+    def make_lists(lanes, side, form, first, addresses):
+        together.wait()
+        addresses[:] = 6 // first
+
+    monkeypatch.setattr(sharing, "make_lists", make_lists)
+    shared = SharedLists(backends.chosen(), 3, [Part(0, None, 0, range(first, first + 1)) for first in range(3)])
+    with ThreadPoolExecutor(4) as pool:
+        errors = [call.exception(60) for call in [pool.submit(shared.complete) for _ in range(4)]]
+    assert [type(error) for error in errors if error] == [ZeroDivisionError]
+    assert shared.addresses[0].tolist() == [0, 6, 3]

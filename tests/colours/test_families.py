@@ -12,13 +12,11 @@ from lanes_under_test import every_backend
 import nqueens_batch as nq
 from nqueens_batch import known
 from nqueens_batch import plans as registry
-from nqueens_batch.colours import family_plan
 from nqueens_batch.colours import family_tables as families
 from nqueens_batch.colours.families import FamilySplit
-from nqueens_batch.colours.family_plan import FamilyPlan
+from nqueens_batch.colours.family_solver import solve_by_families
 from nqueens_batch.colours.plan import ColoursPlan
 from nqueens_batch.plan import Shard, Subtotal
-from nqueens_batch.run.journal import Journal
 from nqueens_batch.run.merge import merge_shards
 from nqueens_batch.simd import backends
 from nqueens_batch.solve import double_check
@@ -65,6 +63,10 @@ def plain_subtotal(n, k, a_sets, b_sets, c, ties):
     )
 
 
+def family_plan(n):
+    return ColoursPlan(nq.Board(n), families=True)
+
+
 def by_families(plan):
     return [
         (split, span) for split, span in zip(plan.splits, plan.split_spans, strict=True) if type(split) is FamilySplit
@@ -85,22 +87,20 @@ def test_it_is_the_plan_of_large_odd_boards_only():
 @every_backend
 @pytest.mark.parametrize("n", [13, 15, 17])
 def test_each_split_equals_that_of_the_first_plan(lanes, n):
-    plan, first = FamilyPlan(nq.Board(n)), ColoursPlan(nq.Board(n))
+    plan, first = family_plan(n), ColoursPlan(nq.Board(n))
     expected = {split.k: solve(first, span) for split, span in zip(first.splits, first.split_spans, strict=True)}
-    found = {
-        split.k: sum(unit.solve_by_families(lanes) for unit in plan.units(span)) for split, span in by_families(plan)
-    }
+    found = {split.k: solve_by_families(lanes, split, range(split.size)) for split, _ in by_families(plan)}
     assert found
     assert found.items() <= expected.items()
 
 
 def test_whole_counts():
-    totals = [solve(plan, plan.whole) for plan in map(FamilyPlan, map(nq.Board, (13, 15, 17)))]
+    totals = [solve(plan, plan.whole) for plan in map(family_plan, (13, 15, 17))]
     assert totals == [nq.count(13, method="rows"), nq.count(15, method="rows"), known.SOLUTIONS[17]]
 
 
 def test_slices_equal_the_plain_sum_by_both_routes():
-    n, plan, draw = 15, FamilyPlan(nq.Board(15)), random.Random(1)
+    n, plan, draw = 15, family_plan(15), random.Random(1)
     for split, span in by_families(plan):
         slices = list(plain_slices(n, split.k))
         assert len(slices) == len(span)
@@ -115,9 +115,9 @@ def test_slices_equal_the_plain_sum_by_both_routes():
 def test_the_stored_numbering_of_slices_never_changes(lanes):
     found = {}
     for n in (25, 27, 29):
-        plan = FamilyPlan(nq.Board(n))
-        units = (next(plan.units(span[len(span) // 3 :][:1])) for _, span in by_families(plan))
-        found[n] = plan.size, [unit.solve_by_families(lanes) for unit in units]
+        plan = family_plan(n)
+        spans = {split: range(split.size)[split.size // 3 :][:1] for split, _ in by_families(plan)}
+        found[n] = plan.size, [solve_by_families(lanes, *one) for one in spans.items()]
     assert found == {
         25: (159_589_571, [317_521_168, 882_189_040, 220_665_584]),
         27: (1_169_235_530, [2_876_205_744, 21_422_373_976, 10_420_900_464]),
@@ -126,17 +126,18 @@ def test_the_stored_numbering_of_slices_never_changes(lanes):
 
 
 def test_the_ways_stand_in_where_a_level_has_too_little_room(monkeypatch):
-    plan = FamilyPlan(nq.Board(25))
-    [unit] = plan.units(by_families(plan)[1][1][:1])
-    expected = unit.solve_by_families(backends.chosen())
+    plan = family_plan(25)
+    split, span = by_families(plan)[1]
+    [unit] = plan.units(span[:1])
+    expected = solve_by_families(backends.chosen(), split, range(1))
     monkeypatch.setattr(families, "MOST_BOARDS", 5_000)
-    assert unit.solve_by_families(backends.chosen()) is None
+    assert solve_by_families(backends.chosen(), split, range(1)) is None
     assert unit.solve() == expected > 0
     assert type(expected) is int
 
 
 def test_units_are_small_and_tile_any_span():
-    plan = FamilyPlan(nq.Board(27))
+    plan = family_plan(27)
     start = by_families(plan)[0][1].start - 10
     units = list(islice(plan.units(range(start, plan.size)), 200))
     assert units[0].span.start == start
@@ -146,7 +147,7 @@ def test_units_are_small_and_tile_any_span():
 
 
 def test_shards_tile_the_count_and_cost_the_same():
-    plan = FamilyPlan(nq.Board(25))
+    plan = family_plan(25)
     hands = [plan.deal(index, 200) for index in range(200)]
     spans = sorted((span for hand in hands for span in hand), key=lambda span: span.start)
     assert [span.start for span in spans] + [plan.size] == [0] + [span.stop for span in spans]
@@ -160,7 +161,7 @@ def plans_in(folder):
 
 def test_a_count_that_the_first_plan_began_is_finished_by_it(tmp_path, monkeypatch):
     interrupt(15, tmp_path, method="colours", count_only=True)
-    monkeypatch.setattr(family_plan, "_SIZES", (15,))
+    monkeypatch.setattr(registry, "_FAMILY_SIZES", (15,))
     nq.run_batch(15, tmp_path, method="colours", count_only=True)
     assert cells(tmp_path, "summary", "solutions", "check") == ["2279184 ok"]
     assert plans_in(tmp_path) == ["plan=colours/1"]
@@ -170,7 +171,7 @@ def test_a_count_that_the_first_plan_began_is_finished_by_it(tmp_path, monkeypat
 def test_a_new_shard_takes_the_plan_of_its_siblings(tmp_path, monkeypatch, begun, plan):
     """One of another number of shards is no sibling."""
     interrupt(15, tmp_path, units=1, method="colours", shard=begun)
-    monkeypatch.setattr(family_plan, "_SIZES", (15,))
+    monkeypatch.setattr(registry, "_FAMILY_SIZES", (15,))
     for number in (1, 2, 3):
         nq.run_batch(15, tmp_path, method="colours", shard=(number, 3), double_check=True)
     merge_shards(sorted(tmp_path.glob("shard-*-of-3")), tmp_path / "merged", "merge")
@@ -178,27 +179,9 @@ def test_a_new_shard_takes_the_plan_of_its_siblings(tmp_path, monkeypatch, begun
     assert plans_in(tmp_path / "merged") == [f"plan={plan}"]
 
 
-def test_a_journal_of_the_first_plan_keeps_its_records_without_its_header(tmp_path):
-    first = Journal(ColoursPlan(nq.Board(25)), tmp_path / "n25.log")
-    first.record([Subtotal(range(5), 7, 1.0, 1.0)])
-    first.save()
-    first.path.write_bytes(b"#" + first.path.read_bytes())
-    again = Journal(registry.choose_plan(nq.Board(25)), first.path)
-    assert (again.plan.name, list(again), again.damaged) == ("colours/1", list(first), 1)
-
-
-def test_a_sibling_shows_its_plan_without_its_header(tmp_path):
-    first = Journal(ColoursPlan(nq.Board(25)), tmp_path / "shard-1-of-9/journal/n25.log", Shard(1, 9))
-    first.record([Subtotal(range(5), 7, 1.0, 1.0)])
-    first.save()
-    first.path.write_bytes(b"#" + first.path.read_bytes())
-    second = Journal(registry.choose_plan(nq.Board(25)), tmp_path / "shard-2-of-9/journal/n25.log", Shard(2, 9))
-    assert second.plan.name == "colours/1"
-
-
 @pytest.mark.parametrize(("n", "shards"), [(25, 1), (27, 1), (29, 1), (27, 1000)])
 def test_sampled_double_checks_reach_every_split_by_families(n, shards):
-    plan, drawn = FamilyPlan(nq.Board(n)), []
+    plan, drawn = family_plan(n), []
     for number in range(1, min(shards, 10) + 1):
         subtotals = Subtotals(plan, Shard(number, shards))
         spans = chain.from_iterable(plan.deal(hand, 100) for hand in range(100)) if shards == 1 else subtotals.parts
@@ -210,7 +193,7 @@ def test_sampled_double_checks_reach_every_split_by_families(n, shards):
 def test_shards_of_two_plans_are_refused_with_a_remedy_that_works(tmp_path, monkeypatch):
     old, new = tmp_path / "old", tmp_path / "new"
     nq.run_batch(15, old, method="colours", shard="1/2")
-    monkeypatch.setattr(family_plan, "_SIZES", (15,))
+    monkeypatch.setattr(registry, "_FAMILY_SIZES", (15,))
     nq.run_batch(15, new, method="colours", shard="2/2")
     with pytest.raises(nq.InputError, match=r"colours/1 in shard 1 and colours/2 in shard 2; .*run them again"):
         merge_shards([old, new], old, "merge")

@@ -11,7 +11,7 @@ from lanes_under_test import every_backend
 from strategies import seeded_board
 
 from nqueens_batch import Board
-from nqueens_batch.colours import shelves, solver
+from nqueens_batch.colours import costs, solver
 from nqueens_batch.colours.tables import DENSE, SPARSE, SPARSE_INWARD
 from nqueens_batch.plan import Subtotal
 from nqueens_batch.plans import choose_plan
@@ -74,23 +74,14 @@ def test_any_board_equals_rows_in_all_and_by_column(lanes):
 
 
 @pytest.mark.parametrize(("n", "by_column"), [(11, False), (12, False), (9, True), (10, True)])
-def test_shelves_made_for_one_table_and_narrow_windows_change_nothing(monkeypatch, n, by_column):
+def test_lists_made_for_one_table_and_narrow_windows_change_nothing(monkeypatch, n, by_column):
     expected = by_rows(Board(n))
-    monkeypatch.setattr(solver, "is_kept", lambda *shelf: False)
-    monkeypatch.setattr(solver, "_TABLE_CELLS", 240 if n == 12 else 60)
+    monkeypatch.setattr(costs, "is_kept", lambda *lists: False)
+    monkeypatch.setattr(solver, "_TABLE_CELLS", 400 if n == 12 else 90)
     for ways in WAYS[:2]:
         plan = choose_plan(Board(n), "colours", by_column)
         total, columns = total_and_columns(plan, lambda unit, ways=ways: unit.solve_by(backends.chosen(), *ways))
         assert (total, columns) == (expected[0], expected[1] * by_column)
-
-
-@pytest.mark.parametrize(("n", "by_column"), [(11, False), (12, False), (10, True)])
-def test_shelves_made_in_parts_change_nothing(monkeypatch, n, by_column):
-    monkeypatch.setattr(shelves, "_PACKED_AT_ONCE", 50)
-    monkeypatch.setattr(shelves, "_SLICED_AT_ONCE", 50)
-    plan, expected = choose_plan(Board(n), "colours", by_column), by_rows(Board(n))
-    found = total_and_columns(plan, lambda unit: unit.solve_by(backends.chosen(), DENSE, DENSE))
-    assert found == (expected[0], expected[1] * by_column)
 
 
 @kernel

@@ -45,8 +45,8 @@ class DearPlan(RowsPlan):
     def cost(self, span):
         return 1000 * (span.stop - span.start) / self.size
 
-    def units(self, span):
-        return RowsPlan(self.board).units(span)
+    def units(self, *spans, workers=1):
+        return RowsPlan(self.board).units(*spans)
 
 
 class CtrlC(Progress):

@@ -24,9 +24,9 @@ print(count_span_by_scalar_search(Board(6).masks, range(6**6)))
 """
 
 
-def run_kernel(folder, **env):
+def run_kernel(folder, script=SCRIPT, **env):
     env = {**os.environ, "NUMBA_CACHE_DIR": str(folder / "cache"), **env}
-    done = subprocess.run([sys.executable, "-c", SCRIPT], cwd=folder, env=env, capture_output=True, text=True)
+    done = subprocess.run([sys.executable, "-c", script], cwd=folder, env=env, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     return int(done.stdout), "compiling" in done.stderr
 
@@ -104,6 +104,32 @@ def test_a_change_in_a_callee_is_noticed(installation):
     count, compiled = run_kernel(installation)
     assert compiled
     assert count != 4
+
+
+@pytest.mark.parametrize(
+    ("imported", "file", "old", "new"),
+    [
+        ("rows.spans", "simd/bits.py", "return bits & -bits", "return bits"),
+        ("simd.bits", "simd/bits.py", "return bits & -bits", "return bits"),
+        ("rows.spans", "rows/prefixes.py", "found += 1", "found += 2"),
+    ],
+)
+def test_code_that_changed_after_its_import_is_never_cached(installation, imported, file, old, new):
+    """The process imports a fault, which is mended on disk before the kernel is first called."""
+    path = installation / "nqueens_batch" / file
+    sound = path.read_text()
+    path.write_text(sound.replace(old, new) + "\n")
+    mend = f"import nqueens_batch.{imported}, pathlib; pathlib.Path({str(path)!r}).write_text({sound!r})"
+    assert run_kernel(installation, mend + SCRIPT)[0] != 4
+    assert run_kernel(installation) == (4, True)
+
+
+def test_the_key_covers_what_a_kernel_imports_and_no_more(installation):
+    assert run_kernel(installation) == (4, True)
+    for file, is_imported in {"support/waiting.py": True, "cli/count.py": False}.items():
+        with (installation / "nqueens_batch" / file).open("a") as source:
+            source.write("\n")
+        assert run_kernel(installation) == (4, is_imported)
 
 
 def test_with_nowhere_to_write_it_compiles_each_time(installation):
