@@ -61,6 +61,17 @@ def test_several_sizes_load_as_one_table(ending, tmp_path):
     assert load(path).empty
 
 
+@pytest.mark.parametrize("ending", [*TABLES, "npy", "grid", "fen", "algebraic"])
+@pytest.mark.parametrize("base", [0, 1])
+def test_verify_reads_each_file(ending, base, tmp_path):
+    path = tmp_path / f"out.{ending}"
+    for sizes in ["1", "2", "8"] + ["1-10", "2-3"] * (ending != "npy"):
+        output(f"list {sizes} --base {base} -o", path)
+        assert output(f"verify --complete --sizes {sizes}", path).startswith(f"{path}: ok"), sizes
+    output(f"list 8 --base {base} --limit 91 -o", path)
+    assert not output("verify --complete", path).startswith(f"{path}: ok")
+
+
 @pytest.mark.parametrize("ending", ["csv.gz", "json.gz", "parquet"])
 def test_the_limit_and_the_base_hold_for_each_size(ending, tmp_path):
     output("list 3-8 --limit 3 --base 1 -o", path := tmp_path / f"out.{ending}")
