@@ -7,7 +7,6 @@ from itertools import chain
 
 from nqueens_batch import known
 from nqueens_batch.board import Board
-from nqueens_batch.formats.export import write_text
 from nqueens_batch.formats.layouts import Layout
 from nqueens_batch.masks import open_squares
 from nqueens_batch.parallel import Executor, merge_in_order
@@ -49,9 +48,6 @@ def list_solutions(
         symmetry.require_empty(board)
     chunks = _all_chunks(board, executor, progress if limit is None else SILENT, Form(layout, fundamental))
     return chunks if limit is None else _first_chunks(chunks, limit)
-
-
-write_chunks = write_text
 
 
 def _all_chunks(board: Board, executor: Executor, progress: Progress, form: Form) -> Generator[Chunk]:
