@@ -8,6 +8,7 @@ from itertools import chain
 
 from nqueens_batch.board import Board
 from nqueens_batch.plans import choose_plan
+from nqueens_batch.run import extras
 from nqueens_batch.run.record import COUNTING, LONG, OURS, OUTSIDE, Invocation, Measurement, Mode, Record, Task
 from nqueens_batch.run.settings import Settings
 from nqueens_batch.simd import backends
@@ -55,6 +56,22 @@ class Agenda:
         """The series that are not complete, and how many repeats each lacks."""
         lacks = {series: self._lacks(its) for series, its in self.measured.items() if not self.is_left_out(series)}
         return {series: repeats for series, repeats in lacks.items() if repeats}
+
+    def lacks_extras(self, n: int) -> bool:
+        result = self._record.result(n)
+        lacks_classes = self._settings.fundamental and extras.lacks_classes(result)
+        return bool(lacks_classes or extras.lacks_estimate(result) or self.unchecked(n))
+
+    def unchecked(self, n: int) -> Measurement | None:
+        """The count that `--double-check` has yet to test: the first of its origin, which keeps its journal."""
+        if not self._settings.double_check:
+            return None
+        result, origins = self._record.result(n), [one.origin for one in self._record.invocations]
+        shown = self.first(n) if self._record.shard else result.fullest
+        alike = [one for one in result.vouchers(shown) if origins[one.invocation] == origins[shown.invocation]]
+        if any(one.double_check for one in alike):
+            return None
+        return next(one for one in alike if one.task.work == shown.task.work)
 
     def is_left_out(self, series: Task) -> bool:
         """Whether its program has run out of time on a board no larger."""

@@ -29,7 +29,7 @@ from nqueens_batch.solve import counting
 from nqueens_batch.solve.subtotals import Subtotals
 from nqueens_batch.support.progress import LOG, SILENT, Progress
 from nqueens_batch.support.sizes import format_sizes
-from nqueens_batch.support.wording import duration
+from nqueens_batch.support.wording import duration, plural
 
 _WORTH_A_LINE = 1.0  # seconds
 _WORTH_A_FORECAST = 60.0
@@ -51,13 +51,13 @@ class Job:
         """Say whether every check was passed."""
         with self._folder or nullcontext(), self._pool:
             self._survey()
+            has_work = self._begin()
             try:
-                if self._begin():
+                if has_work:
                     self._work()
             except BaseException:
-                if self.has_begun:
-                    with suppress(NQueensError):
-                        self._save()
+                with suppress(NQueensError):
+                    self._save()
                 raise
             self._invocation.finished = True
             if self._folder:
@@ -79,7 +79,7 @@ class Job:
         self._save(ahead=self._expected.get(task.series, math.inf))
         with backends.using(task.backend):
             measurement = self._measure(task, self._executor(task.workers))
-        measurement.invocation = self._index
+        measurement.invocation = len(self.record.invocations) - 1
         self.record.add(measurement)
         self.agenda.add(task.series, measurement)
         self._serials[task.work] += 1
@@ -88,7 +88,7 @@ class Job:
         if self._folder and task.mode in COUNTING and self._serials[task.work] > 1 and measurement.cpu_seconds <= LONG:
             self._folder.remove_journal(task, self._serials[task.work])  # a double-check can afford to count again
         if measurement.seconds >= _WORTH_A_LINE or measurement.status == "timeout":
-            LOG.info(self._line_for(measurement))
+            LOG.info(_line_for(measurement))
 
     def _measure(self, task: Task, executor: Executor) -> Measurement:
         if task.mode == "process":
@@ -132,30 +132,15 @@ class Job:
             self._count(self._subtotals_behind(self.agenda.first(n)), executor)
 
     def _add_extras(self, n: int) -> None:
-        if self._lacks_extras(n):
+        if self.agenda.lacks_extras(n):
             self._save()
             result, executor = self.record.result(n), self._executor(self._settings.worker_counts()[-1])
             extras.add_estimate(result, executor, self._progress)
             if self._settings.fundamental:
                 extras.add_classes(result, executor, self._progress)
-            if count := self._unchecked(n):
-                extras.double_check(
-                    count, self._count(self._subtotals_behind(count), executor), executor, self._progress
-                )
-
-    def _lacks_extras(self, n: int) -> bool:
-        result = self.record.result(n)
-        lacks_classes = self._settings.fundamental and extras.lacks_classes(result)
-        return bool(lacks_classes or extras.lacks_estimate(result) or self._unchecked(n))
-
-    def _unchecked(self, n: int) -> Measurement | None:
-        """The count that `--double-check` has yet to test. A verdict on a count of another origin does not test it."""
-        if not self._settings.double_check:
-            return None
-        result, origins = self.record.result(n), [one.origin for one in self.record.invocations]
-        count = self.agenda.first(n) if self.record.shard else result.fullest
-        checked = {origins[one.invocation] for one in result.vouchers(count) if one.double_check}
-        return None if origins[count.invocation] in checked else count
+            if count := self.agenda.unchecked(n):
+                subtotals = self._count(self._subtotals_behind(count), executor)
+                extras.double_check(count, subtotals, executor, self._progress)
 
     def _survey(self) -> None:
         """Find what there is to do, or refuse. Nothing on the disk changes."""
@@ -167,22 +152,21 @@ class Job:
         if record.invocations and self._invocation.goes_on_with(record.invocations[-1]):
             self._invocation = record.invocations[-1]
         self.agenda = Agenda(settings, record, self._invocation)
-        self._serials = Counter(one.task.work for one in record.measurements)
+        self._serials = Counter(one.task.work for one in record.measurements)  # of each work's last journal
         self._unlisted = {n for n in settings.sizes if folder and settings.lists(n) and not folder.has_listing(n)}
         if folder:
-            folder.require_room(
-                self._unlisted, [series.n for series in self.agenda.lacking() if series.mode == "listed"]
-            )
+            timed = [series.n for series in self.agenda.lacking() if series.mode == "listed"]
+            folder.require_room(self._unlisted, timed)
 
     def _begin(self) -> bool:
         """Say whether there is any work."""
         settings, invocations = self._settings, self.record.invocations
         due = self._unlisted | {series.n for series in self.agenda.lacking()}
-        due |= {n for n in settings.sizes if n not in due and (self._lacks_extras(n) or self._lacks_journal(n))}
+        due |= {n for n in settings.sizes if n not in due and (self.agenda.lacks_extras(n) or self._lacks_journal(n))}
         if due:
             self._executor(settings.worker_counts()[0])  # a cluster that cannot be reached leaves no folder
-            invocations += [] if invocations and invocations[-1] is self._invocation else [self._invocation]
-        self._index = len(invocations) - 1
+            if not invocations or invocations[-1] is not self._invocation:
+                invocations.append(self._invocation)
         if self._folder:
             self._folder.claim(fresh=settings.sizes if settings.fresh else ())
         self._save()
@@ -227,13 +211,8 @@ class Job:
         if self._folder:
             self._folder.save_in_time(ahead)
 
-    def _line_for(self, one: Measurement) -> str:
-        settings = self._settings
-        notes = (
-            one.solver if one.solver != OURS else (len(settings.method) > 1 or settings.solvers) and one.method,
-            len(settings.lanes) > 1 and one.backend,
-            len(settings.workers) > 1 and f"workers {one.workers}",
-            settings.repeat > 1 and f"repeat {one.repeat} of {settings.repeat}",
-        )
-        done = f"{_DONE[one.mode]} in {duration(one.seconds)}" if one.status == "ok" else one.status
-        return ", ".join([f"n = {one.n}: {done}", *(note for note in notes if isinstance(note, str))])
+
+def _line_for(one: Measurement) -> str:
+    done = f"{_DONE[one.mode]} in {duration(one.seconds)}" if one.status == "ok" else one.status
+    who = one.solver if one.solver != OURS else "/".join(filter(None, (one.method, one.backend)))
+    return f"n = {one.n}: {done} ({who}, {plural(one.workers, 'worker')}, repeat {one.repeat})"

@@ -153,11 +153,8 @@ class Result(Struct):
 
     @property
     def fullest(self) -> Measurement:
-        """Our newest measurement of those that tell the most. columns.csv shows it, and a double-check tests it."""
-        return max(
-            reversed(self.ours),
-            key=lambda one: (bool(one.column_solutions), one.mode != "process", one.mode != "listed", one.repeat == 1),
-        )
+        """Our newest measurement of those that tell the most. columns.csv shows it."""
+        return max(reversed(self.ours), key=lambda one: (bool(one.column_solutions), one.mode in COUNTING))
 
     @property
     def double_check(self) -> DoubleCheck | None:

@@ -125,7 +125,7 @@ def test_a_full_disk_gives_status_3_and_the_run_goes_on_once_mended(tmp_path, si
     done = cli("run", sizes, "--out", tmp_path, preexec_fn=files_of_at_most(limit))
     assert done.returncode == 3
     assert done.stderr.splitlines()[-1].startswith("nqueens-batch: cannot write")
-    assert cells(tmp_path, "summary", "n") == ["5"]
+    assert cells(tmp_path, "summary", "n", "mode")[0] == "5 listed"
     assert list(contents(tmp_path / "solutions")) == ["n05.csv"]
     assert run_batch(sizes, tmp_path)["solutions"].tolist() == [10, count]
 

@@ -188,8 +188,9 @@ def test_a_long_count_serves_whatever_made_it_and_keeps_its_journal(tmp_path, mo
         monkeypatch.setattr(home, "LONG", 0.0)
     monkeypatch.setattr("nqueens_batch.run.journal._SYNC_SECONDS", 0.0)
     run_batch(10, tmp_path, count_only=True, workers="1,3")
+    assert sorted(contents(tmp_path / "journal")) == ["n10-rows-1.log", "n10-rows-2.log"]
     move_on()
-    plant_fault(tmp_path / "journal/n10-rows-2.log", 2)
+    plant_fault(tmp_path / "journal/n10-rows-1.log", 2)
     run = run_batch(10, tmp_path, count_only=True, double_check=True, full=True)
     assert len(run.timings) == 2
     assert run.summary["double_check"].tolist() == ["failed"]

@@ -11,7 +11,7 @@ from pathlib import Path
 import naive
 import pytest
 from click.testing import CliRunner
-from folder_support import contents, set_aside
+from folder_support import contents
 
 from nqueens_batch import InputError, load_run, run_batch
 from nqueens_batch.cli import run as run_command
@@ -77,10 +77,9 @@ class User:
         pytest.fail("the advice goes round in a circle")
 
     def meddle(self):
-        files = sorted(path for pattern in ("*.csv", "solutions/*.csv", "**/journal/*.log") for path in self.out.glob(pattern))
+        files = sorted([*self.out.rglob("*.csv"), *self.out.rglob("*.log")])
+        files = [path for path in files if "old" not in path.relative_to(self.out).parts and path not in self.edits]
         for path in self.draw.sample(files, min(3, len(files))):
-            if "old" in path.relative_to(self.out).parts or path in self.edits:
-                continue
             if self.draw.random() < 0.5:
                 path.unlink()
             else:
@@ -111,7 +110,7 @@ class User:
 
     def check(self):
         for path, content in self.edits.items():
-            kept = set_aside(self.out, path.relative_to(self.out).as_posix())
+            kept = [one.read_bytes() for one in self.out.glob(f"**/old/**/{path.name}")]
             assert content in kept or path.read_bytes() == content
         if (self.out / "run.json").exists():
             run = load_run(self.out)
