@@ -1,12 +1,15 @@
 """Several methods, back ends and outside programs in one run."""
 
+import json
 import threading
 
 import pytest
+from click.testing import CliRunner
 from folder_support import cells, contents, interrupt, python
 from support import cli
 
 from nqueens_batch import NQueensError, load_run, run_batch
+from nqueens_batch.cli.run import command
 from nqueens_batch.run import measure
 from nqueens_batch.run.folder import Folder
 from nqueens_batch.run.merge import merge_shards
@@ -114,7 +117,7 @@ def test_each_contender_runs_on_its_own_back_end(monkeypatch):
 def test_the_command_shows_every_program_and_fails_for_the_wrong_ones(tmp_path):
     solvers = {"@right": RIGHT, "wrong": python("print(2)"), "mute": python("pass")}
     solvers["crash"] = python("raise SystemExit('no such puzzle')") + " | sort"
-    done = cli("run", 5, "--out", tmp_path, *(f"--solver={name}={command}" for name, command in solvers.items()))
+    done = cli("run", 5, "--out", tmp_path, *(f"--solver={name}={words}" for name, words in solvers.items()))
     assert done.returncode == 1
     assert cells(tmp_path, "timings", "solver", "solutions", "status") == [
         *("nqueens-batch 10 ok", "'@right 10 ok", "wrong 2 mismatch", "mute  unreadable", "crash  failed")
@@ -164,3 +167,10 @@ def test_a_time_out_leaves_out_larger_sizes_on_as_many_workers(tmp_path, quick_o
     run_batch("4-6", tmp_path, solvers={"slow": slow}, workers="1,3", timeout=2)
     assert calls(tmp_path, "n", "workers", "status") == ["4 1 ok", "4 3 ok", "5 1 timeout", "5 3 ok", "6 3 ok"]
     assert "n = 5-6; raise --timeout" in caplog.text
+
+
+def test_a_size_that_a_time_out_left_out_still_has_its_row(tmp_path, quick_ours):
+    slow = python("import time; time.sleep(60)")
+    words = ["5-6", "-o", str(tmp_path), f"--solver=slow={slow}", "--timeout=0.1", "--format=json"]
+    rows = json.loads(CliRunner().invoke(command, words).stdout)
+    assert [(row["n"], row["runs"]) for row in rows if row["solver"] == "slow"] == [(5, 0), (6, 0)]
