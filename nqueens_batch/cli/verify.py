@@ -3,6 +3,7 @@
 import sys
 from collections import Counter
 from functools import partial
+from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -99,11 +100,11 @@ def _grade(path: str, request: "Request") -> int:
     from nqueens_batch.verify.records import grade_each
 
     writer, oks = csv.writer(sys.stdout, lineterminator="\n"), Counter[bool]()
-    columns = ["line", "ok", "kind", "message"]
-    for line, grade, label in grade_each(path, request):
-        if not oks:  # the first record tells whether there is an id or a name
-            columns += label[:1] if label else []
-            writer.writerow(columns)
+    records = grade_each(path, request)
+    first = list(islice(records, 100))  # they tell whether there is an id or a name
+    columns = ["line", "ok", "kind", "message", *[one.label[0] for one in first if one.label][:1]]
+    writer.writerow(columns)
+    for line, grade, label in chain(first, records):
         texts = [as_text_cell(_encodable(text)) for text in (grade.message, label[1] if label else "")]
         writer.writerow([line, grade.ok, grade.kind, *texts][: len(columns)])
         oks[grade.ok] += 1

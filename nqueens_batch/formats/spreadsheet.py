@@ -109,6 +109,7 @@ def split_line(line: str, delimiter: str) -> list[str]:
 
 def decimal_mark(cells: Iterable[str]) -> Mark | None:
     """The one decimal mark with which most of these cells are numbers; None if either would do."""
+    cells = (cell for cell in cells if not cell.isdecimal())
     lead = sum((_decimal(cell, ".") is not None) - (_decimal(cell, ",") is not None) for cell in cells)
     return "." if lead > 0 else "," if lead < 0 else None
 
@@ -126,6 +127,8 @@ def parse_count(cell: str, mark: Mark | None = None, *, hint: Mark | None = None
 
     `hint` is the decimal mark only where the cell is whole under either: `92.000`, but not `2.680`.
     """
+    if cell.isascii() and cell.isdecimal() and len(cell) <= _LONGEST_NUMBER:
+        return int(cell)
     whole = {number for number in _readings(cell, mark) if number == number.to_integral_value()}
     whole = _readings(cell, hint) if len(whole) > 1 else whole
     number = _only(whole, cell, "a whole number from 0 up")

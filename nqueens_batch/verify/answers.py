@@ -83,7 +83,8 @@ def _names_a_few_queens(entry: Placement | Malformed, n: int) -> bool:
     """Whether this is a remark on some of the squares, such as those that were added, and no try at a board."""
     if isinstance(entry, Malformed):
         return entry.values < n - 1
-    return entry.queens.n < n and entry.queens.rows is not None and entry.notation is not GRID
+    size, columns, rows = entry.queens
+    return size < n and entry.notation is not GRID and (rows is not None or list(columns) == sorted(columns))
 
 
 def _is_echo(entry: Placement | Malformed, board: Board | None) -> bool:

@@ -243,7 +243,7 @@ def test_pairs_on_lines_are_no_table(tmp_path):
 
 @pytest.mark.parametrize("pair", ["{} {}", "({}, {})", "queen({},{}).", "row {}, column {}", "col {1}, row {0}"])
 def test_pairs_deep_in_a_long_file_are_read_as_the_first_are(pair, monkeypatch):
-    for size in ("_FIRST_PIECE", "_PIECE"):
+    for size in ("_SMALL_PIECE", "_PIECE"):
         monkeypatch.setattr(readers, size, 200)
     boards = [[*range(1, n, 2), *range(0, n, 2)] for n in (300, 100)]
     text = "".join(pair.format(*queen) + "\n" for board in boards for queen in enumerate(board))

@@ -11,6 +11,7 @@ SWAPPED, OF_ANOTHER_PUZZLE = (0, 4, 7, 5, 2, 6, 3, 1), (0, 6, 4, 7, 1, 3, 5, 2)
 # LIST, GRID and so on stand for the board that is graded. TRY is always wrong, and ECHO is the puzzle.
 STYLES = [
     "The answer is LIST.",
+    "LIST\nI filled rows 1, 2, 3 and 4. The sums are 0, 5, 9, 8, 6, 11, 7, 10.",
     "The columns are 0, 1, 2, 3, 4, 5, 6, 7. TRY fails, so a solution is COMMAS.",
     "GRID\n\nI added queens on (5, 1), (6, 4) and (7, 2). Rows 0, 1 and 2 were given.",
     "LIST\nThe new queens stand on f5, c4, g3 and b2.",

@@ -214,6 +214,7 @@ def test_a_wrong_size_beside_a_board_is_found_deep_in_a_file(tmp_path, name):
         ("Solution 1: 1 3 0 2\nSolution 2: 1 3 x 2\nSolution 3: 2 0 3 1\n", 2),
         ("1,3,0,2\n1,3,,0,2,4\n2,0,3,1\n", 2),
         ("1 3 0 2\n1 3 0.5 2\n2 0 3 1\n", 2),
+        ("row0,row1,row2,row3,row4\n0,2,4,1,3\n1,3,0,2,NaN\n0,3,1,4,2\n", 3),
         ("row0,row1,row2,row3\n1,3,0,2\n1,3,0\n2,0,3,1\n", 3),
         ("[[1,3,0,2],[2,0,3,1],[1,3", 1),
         ("1Q2/3Q/Q3/2Q1\n1Q2/3Q/Q4/2Q1\n2Q1/Q3/3Q/1Q2\n", 2),

@@ -5,9 +5,9 @@ Text comes in pieces of many lines. If all boards of a piece are written alike, 
 joined by `gathering` (3). Counts (4) are read by `formats.counts`, and files that are no text by `arrays`.
 """
 
+import io
 import re
 from collections.abc import Iterator
-from itertools import chain
 from typing import TextIO
 
 from nqueens_batch.errors import InputError
@@ -18,7 +18,7 @@ from nqueens_batch.verify.readers.entries import Claim, Entry, Malformed, Placem
 from nqueens_batch.verify.readers.lines import OPEN_MODEL, LineReader
 from nqueens_batch.verify.readers.notations import COLUMNS, DIGITS, is_permutation
 
-_FIRST_PIECE = 1 << 15  # characters; it is read line by line
+_SMALL_PIECE = 1 << 13  # characters; the first is read line by line
 _PIECE = 1 << 18  # the arrays made from a piece stay in the second-level cache
 _LONGEST_GRID = 2048
 _FIRST_RECORD = re.compile(r"[^\n]{0,999}+\n|, ?[\[({][^\])}]{0,999}+[\])}]++")  # a line, or an item of a long list
@@ -28,17 +28,19 @@ _ENDS_IN_A_PAIR = re.compile(r"[\[({][^,\[({]*+,[^,]*[^\])}][\])}]$")
 def read_entries(file: TextIO, name: str, wanted: Wanted) -> Iterator[Entry]:
     reader = LineReader(wanted, False)
     try:
-        pieces = _pieces(file)
-        first = next(pieces, "")
-        reader = _reader_for(first, wanted)
-        for piece in chain([""], pieces):
-            _feed(reader, piece)
-            yield from reader.found.entries
-            reader.found.entries = []
+        pieces = _pieces(file, _PIECE)
+        reader = _reader_for(next(pieces), wanted)
+        yield from reader.found.taken()
+        for piece in pieces:
+            # What is not all alike is tried again in small pieces, since most of it may be.
+            for part in _pieces(io.StringIO(rest), _SMALL_PIECE) if (rest := _read_at_once(reader, piece)) else []:
+                yield from reader.found.taken()
+                reader.feed(_read_at_once(reader, part))
+            yield from reader.found.taken()
     except InputError as error:
         raise InputError(f"{name}, line {reader.line}: {error}") from None
     reader.found.end()
-    yield from reader.found.entries
+    yield from reader.found.taken()
     if reader.open_brackets > 0:
         yield Malformed(reader.line, "a bracket is never closed; is the file cut short?", 0)
 
@@ -51,9 +53,10 @@ def _reader_for(first: str, wanted: Wanted) -> LineReader:
     reader = LineReader(wanted, wanted.notation == DIGITS.name)
     reader.feed(first)
     found = reader.found
-    if wanted.notation or (found.latest and found.latest.queens.n > 1) or len(found.rows) > 1:
+    has_parts = len(found.rows) > 1 or (found.singles and min(found.singles.numbers[1::2]) < 100)
+    if wanted.notation or has_parts or (found.latest and found.latest.queens.n > 1):
         return reader
-    numbers = re.findall(r"\b[0-9]{4,10}\b", first[:_FIRST_PIECE])
+    numbers = re.findall(r"\b[0-9]{4,10}\b", first[:_SMALL_PIECE])
     has_counts = found.singles or any(isinstance(entry, Claim) and _is_placed(entry, wanted) for entry in found.entries)
     if any(not has_counts or len(one) in wanted.sizes or is_permutation(list(map(int, one))) for one in numbers):
         reader = LineReader(wanted, True)
@@ -65,10 +68,20 @@ def _is_placed(claim: Claim, wanted: Wanted) -> bool:
     return claim.source != "lone" or bool(wanted.sizes or (claim.last_named or 1) > 1)
 
 
-def _feed(reader: LineReader, piece: str) -> None:
-    """Read a piece at once if it is written as `list` writes, or if all its records are written like the first."""
+def _read_at_once(reader: LineReader, piece: str) -> str:
+    """Take a piece that is written as `list` writes, or whose records are all like the first. Returns what is left."""
     found, block = reader.found, None
-    if (like := found.latest) and not found.rows and not found.singles:
+    found.end_full_grid()
+    if (
+        (run := found.singles)
+        and not reader.has_table
+        and (numbers := blocks.read_pairs(piece, run.text, run.numbers[:2]))
+    ):
+        if run.rows.isdisjoint(numbers[::2]):
+            run.add(list(range(reader.line, reader.line + len(numbers) // 2)), numbers)
+            reader.line += len(numbers) // 2
+            return ""
+    elif (like := found.latest) and not found.rows and not found.singles:
         if like.notation is not COLUMNS:
             block = blocks.read_listing(reader.line, piece, like.notation, like.queens.n)
         elif record := _FIRST_RECORD.match(piece):
@@ -76,29 +89,28 @@ def _feed(reader: LineReader, piece: str) -> None:
             piece = piece[record.end() :]
             if found.entries == [found.latest] and isinstance(first := found.latest, Placement):
                 block = blocks.read_like(reader.line, piece, record[0], first)
-    if block:
-        found.add(block)
-        found.boards += len(block.columns)
-        reader.line += block.step * len(block.columns)
-    else:
-        reader.feed(piece)
-        found.end_full_grid()
+    if not block:
+        return piece
+    found.add(block)
+    found.boards += len(block.columns)
+    reader.line += block.step * len(block.columns)
+    return ""
 
 
-def _pieces(file: TextIO) -> Iterator[str]:
+def _pieces(file: TextIO, later_size: int) -> Iterator[str]:
     """Whole lines, and whole grids and lists where possible. A very long line of lists is cut between two of them."""
-    held, size = "", _FIRST_PIECE
-    while more := file.read(max(size, len(held))):
-        text, is_all = held + more, size == _FIRST_PIECE and len(more) < size
-        cut = len(text) if is_all else _end_of_lines(text) if "\n" in text[:-1] else _end_of_items(text)
-        piece, held, size = tidied(text[:cut]), text[cut:], _PIECE
-        cut = len(piece) if is_all or piece[-1:] != "\n" else _start_of_unfinished(piece)
-        held = piece[cut:] + held
-        if cut:
-            yield piece[:cut]
+    held, size = "", _SMALL_PIECE
+    while len(text := held + file.read(size)) == len(held) + size:
+        cut = _end_of_lines(text) if "\n" in text else _end_of_items(text)
+        piece = tidied(text[:cut])
+        end = _start_of_unfinished(piece) if piece.endswith("\n") else len(piece)
+        held = piece[end:] + text[cut:]
         if len(held) > LONGEST_LINE:
             raise InputError(f"the line is longer than {byte_size(LONGEST_LINE)}, which is the limit")
-    yield tidied(held)
+        if end:
+            yield piece[:end]
+        size = min(max(later_size, len(held)), LONGEST_LINE + 1 - len(held))
+    yield tidied(text)
 
 
 def _end_of_lines(text: str) -> int:

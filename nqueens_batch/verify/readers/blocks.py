@@ -14,6 +14,8 @@ _Bytes = NDArray[np.uint8]
 _LAYOUTS = {"grid": "grid", "fen": "fen", "squares": "algebraic"}
 _SHRUNK = 0x80  # a number shrinks to one byte: this bit and its value
 _TENS = 0xFF  # marks a number's first digit, to be dropped
+_COORDINATE = re.compile(r"[0-9]{1,7}")
+_COLUMN_FIRST = re.compile(r"\D*(?:col|[cx] ?[=:])", re.I)
 _ZERO = np.uint8(ord("0"))
 
 
@@ -36,6 +38,16 @@ def read_listing(line: int, text: str, notation: Notation, n: int) -> Block | No
     columns = read_layout(text, layout)
     step = sum(layout.token(row, 0).count(b"\n") for row in range(n))
     return None if columns is None else Block(line, step, notation, columns)
+
+
+def read_pairs(text: str, record: str, first: list[int]) -> list[int]:
+    """The row and column on each line, if all are written like the record, which names `first`, and no row repeats."""
+    shape, lines = _COORDINATE.sub("0", record) + "\n", text.count("\n")
+    is_alike = list(map(int, _COORDINATE.findall(record))) == first and not _COLUMN_FIRST.match(shape)
+    numbers = (
+        list(map(int, _COORDINATE.findall(text))) if is_alike and _COORDINATE.sub("0", text) == shape * lines else []
+    )
+    return numbers if len(set(numbers[::2])) == lines else []
 
 
 def read_numbers(text: str, record: str) -> _Bytes | None:

@@ -26,19 +26,19 @@ class _Singles:
         self.notation, self.text, self.is_bare, self.is_remark = notation, text, is_bare, is_remark
         self.lines: list[int] = []
         self.numbers: list[int] = []
-        self._rows: set[int] = set()
+        self.rows: set[int] = set()
         self._low, self._high = 1, 0
 
     def add(self, lines: list[int], numbers: list[int]) -> None:
         self.lines += lines
         self.numbers += numbers
         require_few(len(self.lines))
-        self._rows.update(numbers[::2])
+        self.rows.update(numbers[::2])
         self._low, self._high = min(self._low, *numbers), max(self._high, *numbers)
 
     def ends_before(self, rows: list[int]) -> bool:
         """A board is full once it has as many queens as its numbers span. A row that comes again begins the next."""
-        return len(self.lines) > max(3, self._high - self._low) and not self._rows.isdisjoint(rows)
+        return len(self.lines) > max(3, self._high - self._low) and not self.rows.isdisjoint(rows)
 
 
 class Gatherer:
@@ -51,6 +51,10 @@ class Gatherer:
         self.singles: _Singles | None = None
         self.rows: list[tuple[int, str]] = []  # the line and the marks of each row of an open grid
         self._wanted, self._rows_above_gap = wanted, 0
+
+    def taken(self) -> list[Entry]:
+        entries, self.entries = self.entries, []
+        return entries
 
     def add(self, entry: Entry) -> None:
         self.end()

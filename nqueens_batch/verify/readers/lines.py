@@ -48,10 +48,15 @@ class LineReader:
         self._above = self._below = ""  # the nearest lines that are neither empty nor rules
         self._goes_on = False
 
+    @property
+    def has_table(self) -> bool:
+        return self._table is not None
+
     def feed(self, text: str) -> None:
         """Take whole lines. Only a line of many lists may arrive in parts."""
         self.open_brackets += text.count("[") + text.count("{") - text.count("]") - text.count("}")
-        lines = _WRAPPED.sub(_unwrapped, text.replace("\f", " ").replace("\v", " ")).split("\n")
+        text = text.replace("\f", " ").replace("\v", " ")
+        lines = (_WRAPPED.sub(_unwrapped, text) if "\n" in text[:-1] else text).split("\n")
         for index, (line, below) in enumerate(zip(lines, _next_with_content(lines), strict=True), 1):
             if line.strip(" \t,;"):
                 require_few_values(line)
@@ -97,7 +102,9 @@ class LineReader:
         if cells and table.board:
             self._take_board_cells(line, cells, table)
         for cell in cells if cells and not table.board else []:
-            if any(isinstance(part, Whole | Single) for part in read_line(cell, self._wanted).parts):
+            if not cell.isdecimal() and any(
+                isinstance(one, Whole | Single) for one in read_line(cell, self._wanted).parts
+            ):
                 self._take_text(cell)
         return bool(cells)
 
@@ -109,6 +116,8 @@ class LineReader:
         read = read_line(text, self._wanted)
         if n in (2, 3) and not read.parts and not read.values:
             self.found.add(Text(self.line, line))  # these sizes have no solution to show
+        elif table.base is not None and 0 < sum(cell.removeprefix("-").isdecimal() for cell in chosen) < len(chosen):
+            self.found.add(unread(self.line, line))  # the other cells must not pass for a smaller board
         elif read.parts or (read.short and not read.words):
             self._take_text(text, n)
         else:

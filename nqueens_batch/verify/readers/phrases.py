@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache
-from itertools import islice
 from typing import NamedTuple
 
 from nqueens_batch.formats.counts.names import TIME_UNIT
@@ -151,13 +150,14 @@ def _read_phrase(phrase: str, wanted: Wanted, is_among_words: bool, follows_word
     is_labelled_number = follows_word and re.fullmatch(r"\W*+1[01]*+\W*+", phrase) and marks and marks.isdecimal()
     if marks and not is_labelled_number:
         return Row(marks) if wanted.allows(GRID) else Broken(phrase, 1) if len(set(marks)) > 1 else None
-    values = len(_VALUE.findall(phrase))
-    return Broken(phrase, values) if values >= 3 else None
+    values, largest = len(_VALUE.findall(phrase)), max(wanted.sizes, default=MAX_QUEENS)
+    off_board = sum(not 0 <= int(number) <= largest for number in re.findall(r"(?<!\w)-?[0-9]{1,9}\b", phrase))
+    return Broken(phrase.lstrip(":= "), values - off_board) if values >= 3 else None
 
 
 def require_few_values(text: str) -> None:
     """Refuse a line by counting its values, before any is read. A queen may take two, and a label a few."""
     if len(text) > MAX_QUEENS:
         each = 2 if re.search(rf"[0-9]\W?[:=]|{_PAIR}|^[0-9]+,[0-9]+ ", text[:_SHORT]) else 1
-        values = islice(re.finditer(r"[0-9][0-9.e+]{0,25}+|[.Q]", text), each * (MAX_QUEENS + _SHORT))
-        require_few(sum(1 for _ in values) // each - 20)
+        values = re.subn(r"[0-9][0-9.e+]{0,25}+|[.Q]", "", text, count=each * (MAX_QUEENS + _SHORT))[1]
+        require_few(values // each - 20)

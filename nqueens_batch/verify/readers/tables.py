@@ -36,10 +36,12 @@ class Table(NamedTuple):
 
 def read_header(line: str, below: str) -> Table | None:
     """The table that this line heads, if any."""
-    if not _MAY_HEAD.match(line):
+    if not _MAY_HEAD.match(line) or re.search(r"[:=] ?[\[(0-9]|[\[({]\W{0,2}[0-9]++,", line):
         return None
     if series := _series(line, below):
         return series
+    if not re.search(r"[^\W\d](?:[^\W\d]|\()", line):
+        return None
     counts = None if is_a_board(below) else count_table(line, below)
     if counts and any(name.is_sure for name in counts.named.values()):
         return Table(counts.header, [], counts)
@@ -65,7 +67,7 @@ def is_a_board(line: str) -> bool:
 
 def _series(line: str, below: str) -> Table | None:
     """Headings that number the board's rows: `row0,row1,...`, or `0,1,...` after the empty heading of an index."""
-    if not re.search("[01]", line):
+    if not re.search("[01]", line) or not ("row" in line.lower() or re.search(r"\b[0-9]", below)):
         return None
     header = headers(re.sub("(?i)(?<=row) (?=[0-9])", "", line))[0]
     if len(header.cells) == 1:
@@ -87,6 +89,8 @@ def _series(line: str, below: str) -> Table | None:
 
 def is_border(line: str, row: str) -> bool:
     """Whether the line frames a drawn row, or numbers its columns. If it is not set in, it may be a wrong board."""
+    if line[0] not in " \t|":
+        return False
     numbers = line.replace("|", " ").split()
     is_run = numbers in ([str(first + step) for step in range(len(numbers))] for first in (0, 1))
     return (is_run and _indent(line) > _indent(row)) or ("|" in row and not line.strip(" _"))
