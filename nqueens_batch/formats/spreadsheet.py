@@ -102,11 +102,6 @@ def read_sheet(text: str, names: Collection[str]) -> Sheet:
     return Sheet(header, list(rows))
 
 
-def split_line(line: str, delimiter: str) -> list[str]:
-    """The cells of one record, without their quotes and the spaces around them."""
-    return _bare(next(_reader([line.strip("\r\n")], delimiter), []) if '"' in line else line.split(delimiter))
-
-
 def decimal_mark(cells: Iterable[str]) -> Mark | None:
     """The one decimal mark with which most of these cells are numbers; None if either would do."""
     cells = (cell for cell in cells if not cell.isdecimal())
@@ -176,7 +171,7 @@ def _splits(line: str, delimiter: str) -> list[list[str]]:
     """A single space may lie inside a cell of aligned columns, or between two."""
     if delimiter == ALIGNED:
         return [gap.split(line.strip()) for gap in (_WIDE_GAP, _GAP)]
-    return [split_line(line, delimiter)]
+    return [_bare(next(_reader([line.strip("\r\n")], delimiter), []) if '"' in line else line.split(delimiter))]
 
 
 def _bare(cells: list[str]) -> list[str]:

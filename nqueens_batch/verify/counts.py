@@ -32,7 +32,7 @@ def check_counts(audit: Audit, verdict: Verdict) -> None:
     """Each count must be the published one, or the number of the file's boards of its size."""
     totals = _added_up(list(_readable(audit, verdict)), audit.request, verdict)
     has_better = bool(audit.boards) or any(total.claim.stated.is_sure for total in totals)
-    for total, is_classes in zip(totals, _are_classes(totals, audit.request), strict=True):
+    for total, is_classes in zip(totals, _are_classes(totals, audit), strict=True):
         (line, count, _, _), n, value = total
         kind, problem = _fault(total, is_classes, audit, verdict)
         if problem and has_better and not count.is_sure:
@@ -62,15 +62,17 @@ def _fault(total: _Total, is_classes: bool, audit: Audit, verdict: Verdict) -> t
     return "count", None if value == expected else f"n = {n}: {value}, but the board has {expected}"
 
 
-def _are_classes(totals: list[_Total], request: Request) -> Iterator[bool]:
+def _are_classes(totals: list[_Total], audit: Audit) -> Iterator[bool]:
     """Beside a count of all solutions, `unique` ones are the classes. Alone, they may be either."""
     of_all = {n for claim, n, _ in totals if claim.stated.kind == "all"}
-    has_one_kind = all(claim.stated.kind in ("all", "expected") for claim, _, _ in totals)
+    are_all_classes = audit.request.fundamental and all(
+        claim.stated.kind in ("all", "expected") for claim, _, _ in totals
+    )
     for claim, n, value in totals:
         if claim.stated.kind == "either":
-            yield n in of_all or request.fundamental or value != published(n)
+            yield n in of_all or audit.request.fundamental or value != published(n)
         else:
-            yield claim.stated.kind == "classes" or (request.fundamental and has_one_kind)
+            yield claim.stated.kind == "classes" or (are_all_classes and not (audit.boards and value == published(n)))
 
 
 def _readable(audit: Audit, verdict: Verdict) -> Iterator[_Total]:

@@ -82,6 +82,7 @@ RIGHT = [
     "[12:30:01] Solution 1/2 (0.5 s): 1 3 0 2",
     "<values> 1 3 0 2 </values>",
     "AMD Ryzen 9 7950X 16-Core Processor, Python 3.11.4\nSolution 14200\n1 3 0 2\nTotal calls: 17\nreal 0m0.003s",
+    'n,solutions\n4,"[1, 3, 0, 2]"',
     "((1 . 2) (2 . 4) (3 . 1) (4 . 3))",
     " _ _ _ _\n|_|Q|_|_|\n|_|_|_|Q|\n|Q|_|_|_|\n|_|_|Q|_|",
     '{"n": 4, "puzzle": [".Q..", "....", "....", "...."], "solution": [1, 3, 0, 2]}',
@@ -143,6 +144,7 @@ NOT_UNDERSTOOD = [
     "1, 0, 0, 2, 10, 4, 40, 92",
     f"{SAT.replace('-1 2', '1 -2')} 17 -18 19",
     "1 3 0 2\n2 0",
+    "n,solution\n8,4 2",
     "1 3 0 2\n2 0 3",
     "1 3 0 2\n1,3,NaN,2",
     "n = 5: 1 3 0 2",
@@ -196,6 +198,7 @@ TABLES = [
             "n = 27 was done in 2016, and n = 16 on 4 threads",
         )
     ),
+    "n = 8\nrun,solutions,ms\n1,92,3\nn = 12\nsolver,solutions\nfast,14200",
     "n,count\n8,92\n\nNote: n = 12 has 14200 solutions.",
 ]
 

@@ -139,6 +139,7 @@ def test_a_file_without_solutions_passes_only_where_there_are_none(tmp_path, con
 def test_any_member_may_stand_for_its_class(tmp_path):
     greatest = sorted({max(naive.images(board)) for board in EIGHT})
     assert check(tmp_path, lines(greatest), fundamental=True, complete=True).sizes[0].expected == 12
+    assert check(tmp_path, lines(greatest) + "Total: 92", fundamental=True).ok
     assert check(tmp_path, "0\n", fundamental=True, complete=True).ok
     content = lines([*greatest[1:], greatest[1][::-1]])
     verdict = check(tmp_path, content, fundamental=True, complete=True, patience=Patience(60))  # a kernel may compile

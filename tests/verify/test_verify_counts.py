@@ -90,6 +90,11 @@ def test_the_verdict_names_what_it_left_unchecked(tmp_path):
     assert columns == "columns not checked: 'nodes'"
 
 
+@pytest.mark.parametrize("heading", ["count", "distinct", "Solutions (CPU)", "expected", "found"])
+def test_every_column_that_names_a_count_is_checked(tmp_path, heading):
+    assert not check(tmp_path, f"n,solutions,{heading}\n8,92,93\n").ok
+
+
 def test_fundamental_counts_are_exact(tmp_path):
     assert check(tmp_path, "27 29363495934315694\n", fundamental=True).ok
     assert not check(tmp_path, "27 29363495934315696\n", fundamental=True).ok

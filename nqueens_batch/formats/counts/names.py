@@ -9,9 +9,10 @@ Kind = Literal["all", "classes", "either", "expected"]
 
 TIME_UNIT = r"(?:[mnu\u00b5\u03bc]?s|(?:milli|micro|nano|m)?sec(?:ond)?s?|min(?:ute)?s?|hours?)\b"
 SOLUTIONS = r"solutions|sols|solu[cçz]\w+|lösungen|oplossingen|решени\w|models|answers|ways"
+_HARDWARE = r"cpu|threads?|workers?|cores?|process(?:es|ors)?"
 MEASURE = (
-    rf"{TIME_UNIT}|(?:run)?times?|duration|elapsed|took|cpu|wall|real|user|sys|speed(?:up)?|rate|ratio|memory"
-    r"|[kmg]i?b|bytes|threads?|workers?|cores?|process(?:es|ors)?|nodes?|calls?|steps?|iter(?:ation)?s?|backtracks?"
+    rf"{TIME_UNIT}|(?:run)?times?|duration|elapsed|took|{_HARDWARE}|wall|real|user|sys|speed(?:up)?|rate"
+    r"|ratio|memory|[kmg]i?b|bytes|nodes?|calls?|steps?|iter(?:ation)?s?|backtracks?"
     r"|swaps?|moves?|conflicts?|attempts?|tries|tried|checked|tested|visited|states|restarts?|generations?|fitness"
     r"|placed|explored|expanded|operations|comparisons|evaluations|checks|depth|seed|runs|repeats?|id|index|year|date|file"
 )
@@ -54,7 +55,8 @@ def name_of(label: str) -> Name:
     words = re.findall(r"[^\W\d_]+", label.replace("(s)", "s") if "solution(s)" in label else label)
     kinds = [kind for kind, pattern in _KINDS.items() if _any(pattern, words)]
     is_measure = _any(MEASURE, words)
-    if is_measure and not _any(SOLUTIONS, words[-1:]):
+    is_on_hardware = _any(rf"{SOLUTIONS}|count", words[:1]) and _any(_HARDWARE, words[-1:])  # `count (cpu)`
+    if is_measure and not is_on_hardware and not _any(SOLUTIONS, words[-1:]):
         return Name("measure")
     if not kinds:
         return Name(None)

@@ -11,6 +11,7 @@ from nqueens_batch.formats.spreadsheet import ALIGNED, Header, Mark, decimal_mar
 _SIZE_HEADING = re.compile(r"(?:.*\W)?(?:n|size|n?queens|dimension|order)(?: ?\(n\))?\W*|n ?[x\u00d7] ?n")
 _FIRST_COLUMN_HEADING = re.compile(r"col(?:umn)?(?: 1based)?|(?:first|start\w*)(?: (?:row|col|queen|pos|square).*)?")
 _COUNT_HEADING = re.compile(r"[aq]\(n\)|found|actual|all|number|results?")  # these name a count only in a table
+_TURNS = ("run", "trial", "repeat", "#")
 _SIZE = r"(?:n ?= ?)?([0-9]{1,7})(?:[.,]0+| ?[x\u00d7] ?\1|[- ]queens|:)?"
 _SIZE_CELL = re.compile(rf"[*_`]*+{_SIZE}[*_`]*+", re.I)
 _LETTER, _VALUE = re.compile(r"[^\W\d]"), re.compile(r"\W*+[0-9]++(?!\w)|.*(?:[=\[{]|: )\W*+[0-9]")
@@ -40,7 +41,7 @@ class CountTable:
         """The cells of a line that belongs to the table, even if it is damaged. Notes and sums do not."""
         cells, width = self.header.split(line), len(self.header.cells)
         padded = cells + [""] * width
-        key = padded[self.size if self.size is not None else self.first_column or 0]
+        key = padded[next(place for place in (self.size, self.first_column, *self.named) if place is not None)]
         has_count = any(padded[place][:1].isdigit() for place in self.named)
         has_key = bool(_SIZE_CELL.fullmatch(key))
         if self.header.delimiter == ALIGNED:
@@ -62,7 +63,8 @@ class CountTable:
             for place, name in self.named.items()
             if name.kind not in (None, "measure") and (name.is_sure or cells[place][:1].isdigit()) and cells[place]
         ]
-        is_whole = len(cells) == len(self.header.cells) and (n if self.size is not None else first) is not None
+        has_key = n is not None if self.size is not None else first is not None or self.first_column is None
+        is_whole = has_key and len(cells) == len(self.header.cells)
         is_lacking = not counts and any(name.is_sure for name in self.named.values())
         return counts if is_whole and not is_lacking else [Count(self.header.delimiter.join(cells), None)]
 
@@ -87,7 +89,7 @@ def headers_over(line: str, below: str) -> list[Header]:
 
 def count_table(line: str, below: str) -> CountTable | None:
     """The table of counts that this line heads, if any."""
-    tables = filter(None, map(_columns, headers_over(line, below)))
+    tables = filter(None, (_columns(header, below) for header in headers_over(line, below)))
     return next((table for table in tables if table.header.delimiter != ALIGNED or table.cells(below)), None)
 
 
@@ -97,23 +99,26 @@ def bare_row(line: str) -> Count | None:
     return Count(row[2] or row[3], whole(row[2] or row[3]), int(row[1])) if row else None
 
 
-def _columns(header: Header) -> CountTable | None:
+def _columns(header: Header, below: str) -> CountTable | None:
     """Every column whose heading names a count holds one. If none does, the one after the size may."""
     headings = [in_plain_words(cell).strip("_ ") for cell in header.cells]
     names = dict(enumerate(map(name_of, headings)))
     named = {place: name for place, name in names.items() if name.kind not in (None, "measure")}
     sizes = [place for place in names if not names[place].kind and _SIZE_HEADING.fullmatch(headings[place])]
     first = next((place for place in names if _FIRST_COLUMN_HEADING.fullmatch(headings[place])), None)
-    is_vague = bool(named)
-    named |= {place: Name("all", not is_vague) for place in names if _COUNT_HEADING.fullmatch(headings[place])}
+    is_sure = bool(sizes) and not named
+    named |= {place: Name("all", is_sure) for place in names if _COUNT_HEADING.fullmatch(headings[place])}
     others = [place for place in names if headings[place] and not names[place].kind and place not in (*named, first)]
     is_prose = header.delimiter == ALIGNED and not {"the", "for", "of", "to", "on", "with", "n-queens"}.isdisjoint(
         headings
     )
-    if is_prose or not (sizes or (named and (others or first is not None))):
+    if not sizes and named and first is None:  # under any heading, the first column of sizes
+        cells = header.split(below)
+        sizes = [place for place in others if _SIZE_CELL.fullmatch(cells[place]) and headings[place] not in _TURNS][:1]
+    if is_prose or not (sizes or (named and (first is not None or header.delimiter != ALIGNED))):
         return None
-    if not sizes and first is not None:
+    if not sizes:
         return CountTable(header, None, named, first)
-    size = min(sizes, key=lambda place: len(headings[place])) if sizes else others[0]
+    size = min(sizes, key=lambda place: len(headings[place]))
     guessed = [place for place in others if place > size][:1]
     return CountTable(header, size, named or dict.fromkeys(guessed, Name("all", False)), first)

@@ -72,11 +72,7 @@ def _read_at_once(reader: LineReader, piece: str) -> str:
     """Take a piece that is written as `list` writes, or whose records are all like the first. Returns what is left."""
     found, block = reader.found, None
     found.end_full_grid()
-    if (
-        (run := found.singles)
-        and not reader.has_table
-        and (numbers := blocks.read_pairs(piece, run.text, run.numbers[:2]))
-    ):
+    if (run := found.singles) and not reader.table and (numbers := blocks.read_pairs(piece, run.text, run.numbers[:2])):
         if run.rows.isdisjoint(numbers[::2]):
             run.add(list(range(reader.line, reader.line + len(numbers) // 2)), numbers)
             reader.line += len(numbers) // 2

@@ -5,9 +5,7 @@ from collections.abc import Iterator
 
 from nqueens_batch.formats.counts import Count
 from nqueens_batch.formats.counts.sentences import Sentence, read_sentence, whole
-from nqueens_batch.formats.counts.tables import bare_row, headers_over
-from nqueens_batch.formats.spreadsheet import ALIGNED
-from nqueens_batch.support.text import quoted
+from nqueens_batch.formats.counts.tables import bare_row
 from nqueens_batch.support.wording import plural
 from nqueens_batch.verify.readers import tables
 from nqueens_batch.verify.readers.entries import (
@@ -23,7 +21,7 @@ from nqueens_batch.verify.readers.entries import (
 )
 from nqueens_batch.verify.readers.gathering import Gatherer
 from nqueens_batch.verify.readers.notations import COLUMNS, DICTIONARY, DIGITS, GRID, PAIRS, SQUARES
-from nqueens_batch.verify.readers.phrases import Broken, Line, Row, Single, Whole, read_line, require_few_values
+from nqueens_batch.verify.readers.phrases import Broken, Line, Part, Row, Single, Whole, read_line, require_few_values
 
 OPEN_MODEL = r"(?:^[ \t]*+[vV](?: ++-?[1-9][0-9]*+)++\s*\n)++"  # lines of a SAT solver, with no 0 to end them
 # Line ends inside these do not end a line. Each becomes a space (`\v`), or in a quoted cell a cut (`\f`).
@@ -35,6 +33,7 @@ _WRAPPED = re.compile(
 _HAS_CONTENT = re.compile(r"[^\s\-=+|:,;\u2500-\u257f]")  # it is neither empty nor a rule
 _TWO_NUMBERS = re.compile(r"[\s|]*+([0-9]{1,7})(?:\s*+([,;|:=\u2192]|-+>|=>)\s*+|\s++)([0-9]{1,7})[\s,;|]*+")
 _BETWEEN_OBJECTS = re.compile(r"\},\s*+\{(?=\W*+[a-zA-Z])")
+_MOSTLY_DIGITS = re.compile(r"\S?[0-9]{2}\S++|[0-9]\S[0-9]++")
 _LONGEST_HEADER = 100_000  # characters
 _SMALLEST_BOARDS = {"0": COLUMNS, "1": COLUMNS, "Q": GRID, "a1": SQUARES}
 
@@ -44,13 +43,9 @@ class LineReader:
         self.line, self.found, self.open_brackets = 1, Gatherer(wanted), 0
         self._wanted, self._has_digit_strings = wanted, has_digit_strings
         self._size: int | None = None  # the last that was named
-        self._table: tables.Table | None = None
+        self.table: tables.Table | None = None
         self._above = self._below = ""  # the nearest lines that are neither empty nor rules
         self._goes_on = False
-
-    @property
-    def has_table(self) -> bool:
-        return self._table is not None
 
     def feed(self, text: str) -> None:
         """Take whole lines. Only a line of many lists may arrive in parts."""
@@ -69,59 +64,31 @@ class LineReader:
     def _take_line(self, line: str) -> None:
         is_short = len(line) < _LONGEST_HEADER
         if table := is_short and tables.read_header(line, self._below):
-            self._table = table
+            self.table = table
             self.found.add(table.heading(line))
-        elif is_short and any(
-            tables.is_border(line, row) and self._is_drawn(row) for row in (self._above, self._below)
-        ):
+        elif is_short and self._is_border(line):
             self.found.add(Text(self.line, line))
-        elif not (self._table and self._take_row(line, self._table)):
+        elif not self._take_row(line):
             for record in _BETWEEN_OBJECTS.split(line):  # each has its own size
                 self._take_text(record)
         self._above = line[:_LONGEST_HEADER] if _HAS_CONTENT.search(line) else self._above
 
-    def _is_drawn(self, line: str) -> bool:
-        return [type(part) for part in read_line(line, self._wanted).parts] == [Row]
+    def _is_border(self, line: str) -> bool:
+        beside = [row for row in (self._above, self._below) if tables.is_border(line, row)]
+        return any([type(part) for part in read_line(row, self._wanted).parts] == [Row] for row in beside)
 
-    def _take_row(self, line: str, table: tables.Table) -> bool:
-        """Whether the line is a row of the table, whole or broken."""
-        if not re.search(r"[0-9]", line) and any(one.delimiter != ALIGNED for one in headers_over(line, self._below)):
-            self._table = None  # the header of a table of something else
-            return False
-        if table.counts:
-            cells = None if tables.is_a_board(line) else table.counts.cells(line)
-            for count in table.counts.counts(cells) if cells else []:
-                self.found.add(Claim(self.line, count, "table"))
-        else:
-            cells, width = table.header.split(line), len(table.header.cells)
-            if len(cells) != width and table.board and re.fullmatch(r"[\s0-9,;|]*[0-9][\s,;|]+[0-9]+[\s,;|]*", line):
-                self.found.add(Malformed(self.line, f"{quoted(line)} does not fit the header's {width} columns"))
-                return True
-            is_footer = table.header.delimiter == ALIGNED and not re.match(r"\s*+[0-9]", line)
-            cells = cells if len(cells) == width and re.search("[0-9Qq]", line) and not is_footer else None
-        if cells and table.board:
-            self._take_board_cells(line, cells, table)
-        for cell in cells if cells and not table.board else []:
-            if not cell.isdecimal() and any(
-                isinstance(one, Whole | Single) for one in read_line(cell, self._wanted).parts
-            ):
-                self._take_text(cell)
-        return bool(cells)
-
-    def _take_board_cells(self, line: str, cells: list[str], table: tables.Table) -> None:
-        n = None if table.size is None else whole(cells[table.size])
-        chosen = [cell if cell.isdecimal() else _as_whole(cell) for cell in map(cells.__getitem__, table.board)]
-        text = ",".join(chosen) if len(chosen) > 1 else cells[table.board[0]]
-        self._size = n or (len(chosen) if table.base is not None else self._size)
-        read = read_line(text, self._wanted)
-        if n in (2, 3) and not read.parts and not read.values:
-            self.found.add(Text(self.line, line))  # these sizes have no solution to show
-        elif table.base is not None and 0 < sum(cell.removeprefix("-").isdecimal() for cell in chosen) < len(chosen):
-            self.found.add(unread(self.line, line))  # the other cells must not pass for a smaller board
-        elif read.parts or (read.short and not read.words):
-            self._take_text(text, n)
-        else:
-            self.found.add(unread(self.line, line) if re.search("[0-9]", text) or n else Text(self.line, line))
+    def _take_row(self, line: str) -> bool:
+        """Whether the line is a row of the table above, whole or broken."""
+        if self.table and tables.heads_something_else(line, self._below):
+            self.table = None
+        row = self.table.read_row(self.line, line, self._wanted) if self.table else None
+        for item in row or []:
+            if isinstance(item, tables.Cell):
+                self._size = item.n or self._size
+                self._take_text(*item)
+            else:
+                self.found.add(item._replace(last_named=self._size) if isinstance(item, Claim) else item)
+        return row is not None
 
     def _take_text(self, text: str, n: int | None = None) -> None:
         """`n` is the size that a table's row gives."""
@@ -135,11 +102,8 @@ class LineReader:
             self.found.add(Claim(self.line, count, "words", self._size))
         self._size = said.sizes[-1] if said.sizes else self._size
         parts = [*read.parts, *self._short_boards(text, read, said, [n] if n else said.sizes)]
-        row = (
-            None
-            if said.counts or self._wanted.is_answer or self._wanted.notation not in (None, COUNTS)
-            else bare_row(text)
-        )
+        may_be_counts = self._wanted.notation in (None, COUNTS) and not self._wanted.is_answer
+        row = bare_row(text) if may_be_counts and not said.counts else None
         for count in said.counts:  # a count's digits are none of a broken board's
             parts = [part for part in parts if not (isinstance(part, Broken) and _is_count(part, count))]
         if row and not any(isinstance(part, Whole | Row) for part in parts):
@@ -159,19 +123,13 @@ class LineReader:
                 if is_asked or (1 in sizes and f"[{phrase}]" in text.replace('"', "")):
                     notation = _SMALLEST_BOARDS[phrase]
                     yield Whole(DIGITS if self._has_digit_strings else notation, Queens(1, [int(phrase == "1")]))
-            elif (
-                self._has_digit_strings
-                and phrase not in said.named
-                and re.fullmatch(r"\S?[0-9]{2}\S++|[0-9]\S[0-9]++", phrase)
-            ):
+            elif self._has_digit_strings and phrase not in said.named and _MOSTLY_DIGITS.fullmatch(phrase):
                 if re.fullmatch("[0-9]{4,10}", phrase):
                     yield Whole(DIGITS, Queens(len(phrase), list(map(int, phrase))))
                 elif read.words or read.values > 1:
                     yield Broken(phrase, len(phrase))
 
-    def _take_parts(
-        self, text: str, parts: list[Whole | Single | Row | Broken], has_words: bool, sizes: list[int]
-    ) -> None:
+    def _take_parts(self, text: str, parts: list[Part], has_words: bool, sizes: list[int]) -> None:
         line, found = self.line, self.found
         singles = [part for part in parts if isinstance(part, Single)]
         if len(parts) > len(singles) == 1 and len(singles[0].numbers) == 2:
@@ -204,7 +162,7 @@ class LineReader:
         """Short phrases are text, unless values outnumber the words. A number alone is held against the boards."""
         number = re.fullmatch(r"[^\w#]*?(-?[0-9][0-9,_']*+)[^\w:]*+", text)
         is_label = re.fullmatch(r"\W*+(?:[a-zA-Z]{2,}+|[aA]0)?[0-9]++\W*+", text)  # `3:`, `run3`, `A000170`
-        may_be_a_row = self._table and self._table.counts and re.search(r"\s[0-9]++\s++[0-9]++(?![\w:])", text)
+        may_be_a_row = self.table and self.table.counts and re.search(r"\s[0-9]++\s++[0-9]++(?![\w:])", text)
         if number and whole(number[1]) is not None:
             self.found.add(Claim(self.line, Count(number[1], whole(number[1]), is_sure=False), "lone", self._size))
         elif may_be_a_row or read.values > (max(read.words, 2) if read.words or is_label else 0):
@@ -227,8 +185,3 @@ def _next_with_content(lines: list[str]) -> list[str]:
     for line in lines[:0:-1]:
         below.append(line if _HAS_CONTENT.search(line) else below[-1])
     return below[::-1]
-
-
-def _as_whole(cell: str) -> str:
-    """A spreadsheet may have saved 3 as `3,00`."""
-    return cell if (value := whole(cell)) is None else str(value)

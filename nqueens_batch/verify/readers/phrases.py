@@ -90,10 +90,13 @@ class Broken(NamedTuple):
     problem: str | None = None
 
 
+Part = Whole | Single | Row | Broken
+
+
 class Line(NamedTuple):
     """What the phrases of a line are. `short` has those with one or two values, and `values` counts these."""
 
-    parts: list[Whole | Single | Row | Broken]
+    parts: list[Part]
     short: list[str]
     values: int
     words: int

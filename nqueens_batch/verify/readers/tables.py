@@ -1,17 +1,29 @@
 """Rule 5: a header says which cells of the rows below hold a board, a size or a count."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from nqueens_batch.formats.counts.names import in_plain_words, name_of
+from nqueens_batch.formats.counts.sentences import whole
 from nqueens_batch.formats.counts.tables import CountTable, count_table, headers_over
 from nqueens_batch.formats.spreadsheet import ALIGNED, Header, headers
-from nqueens_batch.verify.readers.entries import Heading
+from nqueens_batch.support.text import quoted
+from nqueens_batch.verify.readers.entries import Claim, Entry, Heading, Malformed, Text, Wanted, unread
 from nqueens_batch.verify.readers.notations import is_permutation
+from nqueens_batch.verify.readers.phrases import Single, Whole, read_line
 
 _MAY_HEAD = re.compile(r"[^\w\[{]*+(?:[^\W\d]|0\W++1\W++2\b|1\W++2\W++3\b)")
+_ONLY_NUMBERS = re.compile(r"[\s,;|]*+(?:[0-9]++[\s,;|]*+){2,}+")
 _NUMBERED = re.compile(r"([^\W\d]\D{0,20}|)([0-9]{1,7})\]?")  # `row0`, `q[1]`, `2`
 _BOARD_HEADING = re.compile(r"solution|col(?:umn)?s(?:_\w+)?|queens|board|positions?|permutation|placement|fen|answer")
+
+
+class Cell(NamedTuple):
+    """Text from a row that holds a board, and the size that the row gives."""
+
+    text: str
+    n: int | None = None
 
 
 class Table(NamedTuple):
@@ -32,6 +44,45 @@ class Table(NamedTuple):
         used += [*self.counts.named, self.counts.size, self.counts.first_column] if self.counts else []
         unchecked = [cell for place, cell in enumerate(self.header.cells) if cell and place not in used]
         return Heading(text, unchecked, None if self.base is None else len(self.board), self.base)
+
+    def read_row(self, line: int, text: str, wanted: Wanted) -> list[Cell | Entry] | None:
+        """What a row holds, or None if the line is no row of this table."""
+        if self.counts:
+            if is_a_board(text) or not (cells := self.counts.cells(text)):
+                return None
+            boards = list(_with_boards(cells, wanted))
+            counts = [count for count in self.counts.counts(cells) if Cell(count.text) not in boards]
+            return [*(Claim(line, count, "table") for count in counts), *boards]
+        cells, width = self.header.split(text), len(self.header.cells)
+        if len(cells) != width and self.board and _ONLY_NUMBERS.fullmatch(text):
+            return [Malformed(line, f"{quoted(text)} does not fit the header's {width} columns")]
+        is_footer = self.header.delimiter == ALIGNED and not text.lstrip()[0].isdigit()
+        if len(cells) != width or is_footer or not re.search("[0-9Qq]", text):
+            return None
+        return [self._board_in(cells, line, text, wanted)] if self.board else [*_with_boards(cells, wanted)]
+
+    def _board_in(self, cells: list[str], line: int, text: str, wanted: Wanted) -> Cell | Entry:
+        n, chosen = None if self.size is None else whole(cells[self.size]), [cells[place] for place in self.board]
+        if len(chosen) > 1:
+            numbers = [str(number) for number in map(whole, chosen) if number is not None]  # 3 may be saved as `3,00`
+            if numbers and len(numbers) < len(chosen):  # the other cells must not pass for a smaller board
+                return unread(line, text)
+            return Cell(",".join(numbers or chosen), n)
+        read = read_line(chosen[0], wanted)
+        if read.parts or (read.values == 1 and not read.words):
+            return Cell(chosen[0], 1 if self.base is not None else n)
+        has_none = n in (2, 3) and not read.values  # these sizes have no solution to show
+        return unread(line, text) if (n or read.values) and not has_none else Text(line, text)
+
+
+def _with_boards(cells: list[str], wanted: Wanted) -> Iterator[Cell]:
+    for cell in cells:
+        if not cell.isdecimal() and any(isinstance(part, Whole | Single) for part in read_line(cell, wanted).parts):
+            yield Cell(cell)
+
+
+def heads_something_else(line: str, below: str) -> bool:
+    return not re.search("[0-9]", line) and any(one.delimiter != ALIGNED for one in headers_over(line, below))
 
 
 def read_header(line: str, below: str) -> Table | None:
@@ -54,7 +105,7 @@ def read_header(line: str, below: str) -> Table | None:
             if boards := [place for place, name in enumerate(names) if _BOARD_HEADING.fullmatch(name)]:
                 return Table(header, boards[-1:])
             kinds = [name_of(in_plain_words(cell)).kind for cell in header.cells if cell]
-            if not counts and "measure" in kinds and kinds.count(None) < 3:
+            if not counts and {*kinds, None} == {"measure", None} and kinds.count(None) < 3:
                 return Table(header, [])
     return Table(counts.header, [], counts) if counts else None
 
