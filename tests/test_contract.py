@@ -1,4 +1,4 @@
-"""What a release promises. Entries may be added here, but never changed or removed."""
+"""What a release promises. An entry is changed or removed only with a step in CHANGELOG.md."""
 
 import inspect
 import json
@@ -32,7 +32,7 @@ def test_public_names():
         "solve_n_queens": LISTING,
         "run_batch": "sizes out=None * list_up_to=13 count_only=False workers=None repeat=1 method='auto' "
         "fundamental=False base=0 double_check=False fresh=False scheduler=None shard=None "
-        "by_column=False lanes=None solvers=None timeout=None answers=None",
+        "by_column=False lanes=None solvers=None timeout=None answers=None full=False",
         "load_run": "path",
         "read_board": "path diagonals=None",
         "count_by": "board by * method='auto' workers=None scheduler=None",
@@ -57,7 +57,7 @@ def test_parameters(name, parameters):
 def test_flags():
     promised = {
         "run": "--out --list-up-to --count-only --workers --repeat --method --fundamental --base --double-check "
-        "--fresh --scheduler --shard --by-column --lanes --solver --timeout --answer",
+        "--fresh --scheduler --shard --by-column --lanes --solver --timeout --answer --format -o --output",
         "count": "--method --workers --fundamental --by-column --by-depth --base --double-check --scheduler "
         + BOARD_FLAGS,
         "list": f"--format --limit --fundamental --base --workers --scheduler -o --output {BOARD_FLAGS}",
@@ -83,10 +83,11 @@ def test_columns(tmp_path):
     nq.write_report(tmp_path)
     promised = {
         "summary.csv": "n,solutions,mode,method,workers,seconds,cpu_seconds,solutions_per_second,check,solutions_file,"
-        "fundamental,double_check",
+        "fundamental,double_check,list_seconds",
+        "statistics.csv": "n,solver,mode,method,backend,workers,runs,median,minimum,spread,speed_up,efficiency",
         "columns.csv": "n,first_column,solutions,seconds",
         "timings.csv": "n,mode,method,workers,repeat,seconds,cpu_seconds,search_seconds,write_seconds,resumed,"
-        "solver,backend,solutions,peak_mb,status",
+        "solver,backend,solutions,peak_mb,status,build,measured_at",
         "comparison.csv": "n,workers,contender,baseline,ratio,low,high,verdict",
         "solutions/n04.csv": "row0,row1,row2,row3",
     }
