@@ -150,7 +150,7 @@ def puzzles(
 
 
 def estimate(sizes: Any, *, seed: int | None = None, workers: int | None = None) -> "pd.DataFrame":
-    """For each `n`, an `estimate` of the count, its `standard_error`, and the `core_hours` of the exact count."""
+    """For each `n`: an `estimate`, its `standard_error`, and the exact count's `core_hours`, also by column."""
     import pandas as pd
 
     with seeded(seed) as chosen, open_executor(workers) as executor:

@@ -17,7 +17,7 @@ from nqueens_batch.board import Board
 Value_co = TypeVar("Value_co", covariant=True)
 
 _BLOCKS_PER_SHARD = 64  # stored shards depend on this
-_SHORTEST_UNIT = 0.005  # costs; Python takes about a hundredth of this for each unit
+_SHORTEST_UNIT = 0.005  # costs; Python takes about a hundredth of this for each unit, for all workers in turn
 _USUAL_UNIT = 0.3
 
 
@@ -44,7 +44,7 @@ def moved(span: range, distance: int) -> range:
 
 def unit_cost(left: float, workers: int) -> float:
     """What the next unit should cost. Units shrink toward the end of a count, so that all workers end together."""
-    return min(max(left / (2 * workers + 16), _SHORTEST_UNIT), _USUAL_UNIT)
+    return min(max(left / (2 * workers + 16), _SHORTEST_UNIT * (1 + workers / 64)), _USUAL_UNIT)
 
 
 class Unit(Protocol[Value_co]):

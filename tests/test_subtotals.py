@@ -51,6 +51,6 @@ def test_any_number_of_threads_gives_the_same_subtotals(seed, monkeypatch):
 def test_units_follow_the_workers_and_shrink_toward_the_end(n, method):
     plan = choose_plan(nq.Board(n), method)
     few, many = ([unit.cost for unit in plan.units(plan.whole, workers=workers)] for workers in (1, 64))
-    assert len(many) > 3 * len(few)
+    assert len(many) > 2 * len(few)
     assert sorted(many)[-10] < sum(many) / 64
     assert max(few[-5:]) < max(few) / 5

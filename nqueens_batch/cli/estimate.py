@@ -26,5 +26,5 @@ def command(sizes: tuple[str, ...], seed: int | None, workers: int | None) -> No
     with seeded(seed) as chosen, open_executor(workers) as executor:
         estimates = estimate_sizes(chosen_sizes, chosen, executor, TerminalProgress())
     click.echo(",".join(Estimate._fields))
-    for n, estimate, error, hours in estimates:
-        click.echo(f"{n},{estimate:.4e},{error:.2e},{hours:.3g}")  # with an exponent, so that none reads as a count
+    for n, estimate, error, hours, by_column in estimates:  # with an exponent, so that none reads as a count
+        click.echo(f"{n},{estimate:.4e},{error:.2e},{hours:.3g},{by_column:.3g}")

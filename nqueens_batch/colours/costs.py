@@ -14,6 +14,7 @@ from nqueens_batch.colours.splits import Split
 from nqueens_batch.colours.tables import DENSE, SPARSE
 
 LONGEST_UNIT = 1.0
+"""The cost up to which a unit may grow so as to end with whole tables."""
 _COST_PER_FIELD = 0.143e-9  # of a state in the sparse way
 _FIELDS_PER_FINISH = 10
 _COST_PER_LOAD = 0.7e-9 / 32  # of a vector in the dense way, for each of its cells
@@ -21,6 +22,7 @@ _LOADS_PER_ENTRY = 10
 _COST_PER_CELL = 0.41e-9
 _COST_PER_PLACEMENT = 15e-9  # to find one, where each table has to
 _COST_PER_FAMILY_CELL = 1.55e-9  # at n = 25, over the root of the piles' sizes
+_BY_COLUMN, _FROM_25 = 1.5, 1.35  # how many times longer than the rest of the model says such counts take
 
 
 @lru_cache(maxsize=64)
@@ -42,13 +44,8 @@ def possible(split: Split, *ways: int) -> tuple[int, int]:
 @lru_cache(maxsize=64)
 def slice_cost(split: Split) -> float:
     """The mean cost of a slice, the same on every processor."""
-    if isinstance(split, FamilySplit):
-        return _cost_by_families(split) / split.size
-    cost = sum(
-        _row_cost(split, colour, way) * len(colour.c.column_sets) * _share_computed(split, colour)
-        for colour, way in zip(white_and_black(split), best_ways(split), strict=True)
-    )
-    return cost / (len(split.order.rank_starts) - 1)
+    cost = _cost_by_families(split) if isinstance(split, FamilySplit) else _cost_by_ways(split)
+    return cost * (_BY_COLUMN if split.by_column else 1) * (_FROM_25 if split.n >= 25 else 1)
 
 
 def has_short_inner_sets(split: Split) -> bool:
@@ -67,6 +64,14 @@ def is_kept(split: Split, side: Side, form: int) -> bool:
     """Whether a side's lists are small enough to be shared. Up to n = 22, a process stays under 400 MB."""
     row_sets = split.longest_walk if side.by_a == split.order.a_is_outer else len(side.row_sets)
     return row_sets * list_bytes(side, form) <= (56e6 if split.n <= 22 else 170e6)
+
+
+def _cost_by_ways(split: Split) -> float:
+    cost = sum(
+        _row_cost(split, colour, way) * len(colour.c.column_sets) * _share_computed(split, colour)
+        for colour, way in zip(white_and_black(split), best_ways(split), strict=True)
+    )
+    return cost / (len(split.order.rank_starts) - 1)
 
 
 def _row_cost(split: Split, colour: Colour, way: int) -> float:
@@ -106,7 +111,7 @@ def _layers(side: Side) -> float:
 def _cost_by_families(split: FamilySplit) -> float:
     cells = int(split.symmetry.up_to.sum()) * len(split.sets[1]) * len(split.sets[3])
     placements = sum(colour.c.pile_size for colour in white_and_black(split))
-    return _COST_PER_FAMILY_CELL * math.sqrt(placements) * math.pow(split.n / 25, 4.5) * cells
+    return _COST_PER_FAMILY_CELL * math.sqrt(placements) * math.pow(split.n / 25, 4.5) * cells / split.size
 
 
 def _share_computed(split: Split, colour: Colour) -> float:

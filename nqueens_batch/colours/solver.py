@@ -20,7 +20,7 @@ from nqueens_batch.simd.packing import Packed
 
 _TABLE_CELLS = 1 << 20
 _BATCH_BYTES = 2e6
-_PART_PLACEMENTS = 50_000  # about half a millisecond: well above the cost of a call, and short to wait for
+_PART_PLACEMENTS = 80_000  # about a millisecond: well above the cost of a call, and short to wait for
 
 
 class Solver:

@@ -16,15 +16,15 @@ from nqueens_batch.support.waiting import TICK, start_thread
 from nqueens_batch.support.wording import plural
 
 Item = TypeVar("Item")
-Request = Callable[[], None]
+Errand = Callable[[], None]
 
 _UNITS_PER_WORKER = 4
 _INLINE_COST = 2e-4  # handing a unit this short to a thread would take about as long as solving it
 _START_WITHIN = 10.0  # seconds; Python waits for ever for a thread that ran out of memory as it began
 
 
-def run_on_joblib_workers(workers: int, requests: SimpleQueue[Request | None], arrive: Callable[[], None]) -> None:
-    """Have each of joblib's workers carry out requests from the queue, until it finds None there.
+def run_on_joblib_workers(workers: int, errands: SimpleQueue[Errand | None], arrive: Callable[[], None]) -> None:
+    """Have each of joblib's workers carry out errands from the queue, until it finds None there.
 
     `Parallel` could dispatch the units itself, but it does not wait for a slow reader: a listing of n = 17 that
     nobody read for 5 s took 1,460 MB that way, against 150 MB. It also polls for results every 10 ms, which on
@@ -34,8 +34,8 @@ def run_on_joblib_workers(workers: int, requests: SimpleQueue[Request | None], a
 
     def work() -> None:
         arrive()
-        while request := requests.get():
-            request()
+        while errand := errands.get():
+            errand()
 
     Parallel(n_jobs=workers, backend="threading", batch_size=1, pre_dispatch="all")(
         delayed(work)() for _ in range(workers)
@@ -52,7 +52,10 @@ def _granted(workers: int) -> int:
 
 
 class LocalExecutor(Executor):
-    """The caller only ever waits on a queue, so Ctrl-C reaches it at once, though kernels cannot be interrupted."""
+    """The caller only ever waits on a queue, so Ctrl-C reaches it at once, though kernels cannot be interrupted.
+
+    Two plain queues cost a unit under 6 µs of Python, and a `concurrent.futures.Future` over 20 µs.
+    """
 
     is_local = True
 
@@ -65,7 +68,7 @@ class LocalExecutor(Executor):
     def _start_afresh(self) -> None:
         self._process = os.getpid()
         self._threads: list[threading.Thread] = []  # the first calls joblib, and the others are its workers
-        self._requests: SimpleQueue[Request | None] = SimpleQueue()
+        self._errands: SimpleQueue[Errand | None] = SimpleQueue()
         self._replies: SimpleQueue[tuple[int, Outcome[Any] | BaseException]] = SimpleQueue()
 
     @property
@@ -105,7 +108,7 @@ class LocalExecutor(Executor):
         self._replies = SimpleQueue()  # units already running reply to the old queue, which nobody reads
         with suppress(Empty):
             while True:
-                self._requests.get_nowait()
+                self._errands.get_nowait()
 
     def close(self) -> None:
         """End the threads. Those that were prepared are waited for, unless one may still be in a kernel.
@@ -114,7 +117,7 @@ class LocalExecutor(Executor):
         """
         self.cancel()
         for _ in range(self._workers if self._threads else 0):
-            self._requests.put(None)
+            self._errands.put(None)
         if self._prepared and not self._abandoned:
             for thread in self._threads:
                 thread.join(_START_WITHIN)
@@ -123,24 +126,24 @@ class LocalExecutor(Executor):
     def _hand_over(self, index: int) -> None:
         (unit, context), replies = self._uncollected[index], self._replies
 
-        def request() -> None:
+        def errand() -> None:
             try:
                 replies.put((index, context.copy().run(perform, unit)))  # a fork may leave the original in use
             except BaseException as error:
                 replies.put((index, error))
 
         self._start_threads()
-        self._requests.put(request)
+        self._errands.put(errand)
 
     def _start_threads(self) -> None:
         if self._threads:
             return
         arrivals: SimpleQueue[threading.Thread] = SimpleQueue()
-        requests, expected = self._requests, _granted(self._workers)
+        errands, expected = self._errands, _granted(self._workers)
 
         def run_pool() -> None:
             with suppress(Exception):  # no unit's error gets here, and the caller sees that this thread has ended
-                run_on_joblib_workers(self._workers, requests, lambda: arrivals.put(threading.current_thread()))
+                run_on_joblib_workers(self._workers, errands, lambda: arrivals.put(threading.current_thread()))
 
         try:
             self._threads = [start_thread(run_pool)]

@@ -4,11 +4,11 @@ The search runs from the top row down, and is quickest where the tightest rows c
 pieces, one for each square of its tightest rows and columns, and each piece is searched in its cheapest view.
 """
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from itertools import accumulate, pairwise
+from itertools import accumulate
 from typing import NamedTuple
 
 from nqueens_batch.board import Board
@@ -26,7 +26,7 @@ from nqueens_batch.masks import (
 from nqueens_batch.plan import Column, Plan, Subtotal, moved, overlap
 from nqueens_batch.rows.plan import RowsPlan, RowsUnit, search_cost
 
-_WORTH_TURNING = 0.02  # costs; weighing a piece's views takes about so long
+_WORTH_VIEWING = 0.02  # costs; weighing a piece's views takes about so long
 _WORTH_CUTTING = 1.0
 _MOST_PIECES = 128
 
@@ -55,7 +55,7 @@ def cut_into_pieces(masks: Masks, most: int = _MOST_PIECES) -> list[Piece]:
 
 
 def _piece(masks: Masks) -> Piece:
-    views = [view for view in VIEWS if not view.mirrored] if search_cost(masks) > _WORTH_TURNING else VIEWS[:1]
+    views = [view for view in VIEWS if not view.mirrored] if search_cost(masks) > _WORTH_VIEWING else VIEWS[:1]
     return min(Piece(search_cost(seen := view.of(masks)) / (1 + has_mirror(seen)), masks, view) for view in views)
 
 
@@ -114,8 +114,9 @@ class PiecesPlan(Plan):
         return columns
 
     def _parts(self, span: range) -> Iterator[tuple[RowsPlan, int, range]]:
-        for plan, (first, stop) in zip(self._plans, pairwise(self._starts), strict=True):
-            if part := overlap(span, range(first, stop)):
+        for piece in range(bisect_right(self._starts, span.start) - 1, bisect_left(self._starts, span.stop)):
+            plan, first = self._plans[piece], self._starts[piece]
+            if part := overlap(span, moved(plan.whole, first)):
                 yield plan, first, moved(part, -first)
 
 

@@ -75,7 +75,9 @@ class RowsPlan(Plan):
     def cut(self, span: range, cost: float) -> Iterator[range]:
         """Tile a span with parts of about this cost, none of which crosses a first-row column."""
         depth, prefixes = self._prefixes_costing(cost)
-        for part in filter(None, (overlap(span, column) for column in self.columns)):
+        for part in filter(
+            None, (overlap(span, column) for column in self.columns[span.start // self.columns[0].stop :])
+        ):
             start, stop = part.start, part.stop
             groups = spans.prefixes_in(self.masks, part, depth, _PLANNED_AT_ONCE)
             found = chain.from_iterable(group.columns for group in groups)
@@ -108,11 +110,15 @@ class RowsPlan(Plan):
     def _board_cost(self) -> float:
         return search_cost(self.masks)
 
+    @cached_property
+    def _prefix_costs(self) -> list[float]:
+        """By depth, that of the search below one prefix."""
+        sizes = level_sizes(self.masks)
+        return [_SECONDS_PER_PREFIX * sum(sizes[depth:]) / max(1.0, sizes[depth]) for depth in range(self.board.n)]
+
     def _prefixes_costing(self, cost: float) -> tuple[int, int]:
         """A depth, and how many of its prefixes it takes to make up this cost."""
-        sizes, n = level_sizes(self.masks), self.board.n
-        for depth in range(1, n):
-            each = _SECONDS_PER_PREFIX * sum(sizes[depth:]) / max(1.0, sizes[depth])
-            if each <= cost / 2:
+        for depth, each in enumerate(self._prefix_costs):
+            if depth and each <= cost / 2:
                 return depth, min(_PLANNED_AT_ONCE, round(cost / max(each, _SECONDS_PER_PREFIX)))
         return 1, 1

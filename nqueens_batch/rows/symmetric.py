@@ -1,4 +1,4 @@
-"""Kernels for symmetry classes: which solutions are the least of theirs, and how many a turn leaves alone."""
+"""Kernels for symmetry classes: which solutions are the least of theirs, and how many a rotation leaves alone."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +13,7 @@ _Lines = tuple[int, int, int, int]  # masks of the rows, columns, rising and fal
 
 @kernel
 def mark_least(solutions: NDArray[np.uint8], least: NDArray[np.bool_]) -> None:
-    """Mark the solutions that no turn or reflection makes smaller."""
+    """Mark the solutions that no rotation or reflection makes smaller."""
     n = solutions.shape[1]
     plain, transposed = local_integers(_ROWS), local_integers(_ROWS)
     for index in range(len(solutions)):
@@ -38,8 +38,8 @@ def _is_smaller(source: Pointer, flip_rows: int, flip_columns: int, solution: Po
 
 
 @kernel
-def count_symmetric(masks: NDArray[np.uint32], quarter_turns: int) -> int:
-    """Count the solutions that turning the board by one or two quarter turns maps to themselves.
+def count_symmetric(masks: NDArray[np.uint32], right_angles: int) -> int:
+    """Count the solutions that rotating the board by one or two right angles maps to themselves.
 
     Each queen put on the highest empty row brings its images with it.
     """
@@ -56,7 +56,7 @@ def count_symmetric(masks: NDArray[np.uint32], quarter_turns: int) -> int:
         untried[depth] ^= queen
         square = trailing_zeros(~rows[depth]), trailing_zeros(queen)
         before = rows[depth], columns[depth], rising[depth], falling[depth]
-        fits, after = _place_with_images(before, square, quarter_turns, pointer(masks), n)
+        fits, after = _place_with_images(before, square, right_angles, pointer(masks), n)
         row = trailing_zeros(~after[0])
         if fits and row == n:
             found += 1
@@ -69,7 +69,7 @@ def count_symmetric(masks: NDArray[np.uint32], quarter_turns: int) -> int:
 
 @inline
 def _place_with_images(
-    taken: _Lines, square: tuple[int, int], quarter_turns: int, masks: Pointer, n: int
+    taken: _Lines, square: tuple[int, int], right_angles: int, masks: Pointer, n: int
 ) -> tuple[bool, _Lines]:
     row, column = square
     while True:
@@ -78,7 +78,7 @@ def _place_with_images(
         if attacked or not masks[row] & lines[1]:
             return False, taken
         taken = taken[0] | lines[0], taken[1] | lines[1], taken[2] | lines[2], taken[3] | lines[3]
-        for _ in range(quarter_turns):
+        for _ in range(right_angles):
             row, column = column, n - 1 - row
         if (row, column) == square:
             return True, taken

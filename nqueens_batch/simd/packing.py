@@ -1,7 +1,8 @@
-"""Hand a kernel a nested tuple of numbers and arrays as one address.
+"""Hand a kernel a nested named tuple of numbers and arrays as one address.
 
 numba would find the type of each member in every call, with the GIL held, and count references to each array
 wherever the tuple goes. In a packed tuple, arrays become pointers, which have no length.
+All tuples of one class must have members of the same types.
 """
 
 from collections.abc import Iterator
@@ -15,6 +16,7 @@ from numba.extending import NativeValue, models, register_model, unbox
 from nqueens_batch.simd.pointers import intrinsic
 
 Members = TypeVar("Members", bound=tuple[Any, ...])
+_TYPES: dict[type, Any] = {}  # finding one takes a millisecond
 
 
 class Packed(Generic[Members]):
@@ -22,7 +24,9 @@ class Packed(Generic[Members]):
 
     def __init__(self, members: Members) -> None:
         self._members, self._words = members, np.array(list(_words_of(members)), np.int64)
-        self._numba_type_, self.address = _Packed(_type_of(members)), self._words.ctypes.data
+        if type(members) not in _TYPES:
+            _TYPES[type(members)] = _Packed(_type_of(members))
+        self._numba_type_, self.address = _TYPES[type(members)], self._words.ctypes.data
 
 
 class _Packed(types.Type):  # type: ignore[misc]

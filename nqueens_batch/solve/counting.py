@@ -29,7 +29,7 @@ def count_classes(n: int, total: int, executor: Executor, progress: Progress = S
     """The number of symmetry classes, given the number of solutions."""
     from nqueens_batch.rows import symmetry
 
-    units = list(symmetry.turn_units(n))
+    units = list(symmetry.rotation_units(n))
     solved = solve_units(units, executor, progress, f"n = {n}, symmetric solutions", sum(unit.cost for unit in units))
     return symmetry.classes(n, total, sum(outcome.value for _, outcome in solved))
 

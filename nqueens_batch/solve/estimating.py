@@ -18,6 +18,7 @@ class Estimate(NamedTuple):
     standard_error: float
     core_hours: float
     """Of the exact count."""
+    core_hours_by_column: float
 
 
 def estimate_count(n: int, seed: int, executor: Executor, progress: Progress = SILENT) -> tuple[float, float]:
@@ -37,9 +38,12 @@ def estimate_count(n: int, seed: int, executor: Executor, progress: Progress = S
 
 
 def estimate_sizes(sizes: Iterable[int], seed: int, executor: Executor, progress: Progress = SILENT) -> list[Estimate]:
-    return [Estimate(n, *estimate_count(n, seed, executor, progress), _core_hours(n)) for n in sizes]
+    return [
+        Estimate(n, *estimate_count(n, seed, executor, progress), _core_hours(n, False), _core_hours(n, True))
+        for n in sizes
+    ]
 
 
-def _core_hours(n: int) -> float:
-    plan = choose_plan(Board(n))
+def _core_hours(n: int, by_column: bool) -> float:
+    plan = choose_plan(Board(n), by_column=by_column)
     return counting.forecast(plan.cost(plan.whole), 1) / 3600

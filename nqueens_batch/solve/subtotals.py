@@ -23,7 +23,7 @@ class Subtotals:
     def __init__(self, plan: Plan, shard: Shard = WHOLE) -> None:
         self.plan, self.shard = plan, shard
         self.seconds = 0.0
-        """The wall time spent so far, over all sittings."""
+        """The wall time spent so far, also before any interruption."""
         spans = [plan.whole] if shard == WHOLE else plan.deal(shard.number - 1, shard.of)
         self.parts = [part for span in spans for section in plan.sections if (part := overlap(span, section))]
         self._starts = [part.start for part in self.parts]

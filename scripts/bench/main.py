@@ -22,6 +22,7 @@ _DEFAULT_SIZES = {
     "sample": "23-28",
     "commands": "16",
     "scaling": "18",
+    "cores": "19-20",
 }
 
 
@@ -34,7 +35,7 @@ _DEFAULT_SIZES = {
 @click.option("--lanes", default="", metavar="NAME[,NAME...]", help="Back ends.  [default: the fastest]")
 @click.option("--repeat", type=click.IntRange(1), default=3, show_default=True)
 @click.option("--samples", type=click.IntRange(2), default=100, show_default=True, help="Units for each estimate.")
-@click.option("--by-column", is_flag=True, help="Estimate the count by first-row column.")
+@click.option("--by-column", is_flag=True, help="Count by first-row column, for sample and cores.")
 @click.option(
     "--checkout", type=click.Path(exists=True, file_okay=False, path_type=Path), help="The other, for against."
 )
@@ -49,6 +50,7 @@ def main(sizes: tuple[str, ...], mode: str, peers: tuple[str, ...], lanes: str, 
     sample    estimates for large n, from a fixed sample of each split
     commands  whole processes: start-up, listing, verifying
     scaling   two workers against one, with a journal, and on a local cluster
+    cores     a forecast for 16 and 64 cores, or --workers, by replaying one
     """
     if not all("{n}" in peer.partition("=")[2] for peer in peers):
         raise click.BadParameter("write NAME='COMMAND {n}'", param_hint="--peer")

@@ -8,6 +8,7 @@ from functools import partial
 
 import targets
 from commands import commands
+from cores import cores
 from estimates import against, boards, sample
 from timing import PRODUCT, Bench, print_table, run, time_counter
 
@@ -71,4 +72,4 @@ def _time_run(bench: Bench, n: int) -> float:
         return float(load_run(out).summary["seconds"].iloc[0])
 
 
-MODES = {mode.__name__: mode for mode in (count, against, boards, sample, commands, scaling)}
+MODES = {mode.__name__: mode for mode in (count, against, boards, sample, commands, scaling, cores)}

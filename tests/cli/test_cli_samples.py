@@ -63,7 +63,7 @@ def test_puzzles_come_with_their_solutions(tmp_path):
 
 def test_no_estimate_looks_like_a_count():
     header, *lines = output("estimate 1 6-7 --seed 1").splitlines()
-    assert header == "n,estimate,standard_error,core_hours"
+    assert header == "n,estimate,standard_error,core_hours,core_hours_by_column"
     assert [re.match(r"(\d),\d\.\d{4}e\+0\d,", line)[1] for line in lines] == ["1", "6", "7"]
 
 

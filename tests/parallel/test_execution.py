@@ -98,7 +98,7 @@ def test_units_run_in_the_context_of_their_submitter():
 def test_a_worker_that_dies_reaches_the_caller():
     with open_executor(2) as executor:
         executor.prepare(int)
-        executor._requests.put(lambda: 1 / 0)  # a unit's own error would be its reply, and kill nobody
+        executor._errands.put(lambda: 1 / 0)  # a unit's own error would be its reply, and kill nobody
         with pytest.raises(ResourceError, match="a worker thread died"):
             executor.collect()
 

@@ -67,8 +67,8 @@ def test_a_long_count_is_dealt_in_whole_prefixes():
 
 @pytest.fixture
 def always_cut(monkeypatch):
-    """Small boards are cut and turned as only large ones would be."""
-    monkeypatch.setattr(pieces, "_WORTH_TURNING", 0)
+    """Small boards are cut and viewed as only large ones would be."""
+    monkeypatch.setattr(pieces, "_WORTH_VIEWING", 0)
     monkeypatch.setattr(pieces, "_WORTH_CUTTING", 0)
     yield
     pieces.cut_into_pieces.cache_clear()

@@ -7,6 +7,8 @@ from strategies import boards
 
 import nqueens_batch as nq
 from nqueens_batch import known
+from nqueens_batch.plans import choose_plan
+from nqueens_batch.simd import backends
 
 
 def test_errors_are_honest():
@@ -17,10 +19,10 @@ def test_errors_are_honest():
 
 def test_a_table_of_estimates():
     frame = nq.estimate("1-3,18", seed=1, workers=1)
-    assert list(frame) == ["n", "estimate", "standard_error", "core_hours"]
+    assert list(frame) == ["n", "estimate", "standard_error", "core_hours", "core_hours_by_column"]
     assert frame["estimate"].tolist()[:3] == [1, 0, 0] and frame["estimate"].dtype == float
-    _, estimate, error, hours = frame.iloc[3]
-    assert abs(estimate - known.SOLUTIONS[18]) < 3 * error < 0.03 * estimate and 1e-6 < hours < 0.01
+    _, estimate, error, hours, by_column = frame.iloc[3]
+    assert abs(estimate - known.SOLUTIONS[18]) < 3 * error < 0.03 * estimate and 1e-6 < hours < by_column < 0.01
     assert nq.estimate(18, seed=1, workers=3)["estimate"][0] == estimate
 
 
@@ -55,3 +57,10 @@ def test_first_columns():
     assert frame.to_dict("list") == {"first_column": [*range(8)], "solutions": [0, 8, 16, 18, 18, 16, 8, 4]}
     with pytest.raises(nq.InputError, match="by must be 'depth' or 'first_column', not 'row'"):
         nq.count_by(8, "row")
+
+
+def test_the_forecast_is_near_the_times_sampled_on_zen_4():
+    sampled = {23: 0.31, 24: 1.3, 25: 7.6, 26: 78, 27: 200, 28: 4500}
+    plans = [*(choose_plan(nq.Board(n)) for n in sampled), choose_plan(nq.Board(23), by_column=True)]
+    hours = [plan.cost(plan.whole) * backends.AVX512.pace / 3600 for plan in plans]
+    assert hours == pytest.approx([*sampled.values(), 2.6], rel=0.25)
