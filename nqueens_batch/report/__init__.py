@@ -42,7 +42,8 @@ class Report:
 
         counts, samples, bad_calls = run_sections.checked(run), samples_of(run.timings), faults(run)
         wrong = set(bad_calls.loc[bad_calls["status"] != "timeout", "solver"]) - {OURS}
-        right = samples[~samples["solver"].isin(wrong)]
+        miscounted = samples["is_ours"] & samples["n"].isin(counts.loc[counts["failed"], "n"])
+        right = samples[~samples["solver"].isin(wrong) & ~miscounted]
         ranked, self._pairs = comparison.ranking(right), list(comparison.with_baseline(right, baseline))
 
         opening = comparison_sections.winner(*ranked[:2]) if ranked else time_sections.pace(samples)

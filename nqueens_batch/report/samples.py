@@ -44,9 +44,8 @@ def samples_of(timings: pd.DataFrame) -> pd.DataFrame:
 
 def faults(run: Run) -> pd.DataFrame:
     """The calls of whole processes that went wrong and that no later command replaced, with their `output`."""
-    rows = newest(
-        run.timings.assign(output=[one.output for one in run.manifest.measurements] if run.manifest else None)
-    )
+    outputs = pd.Series([one.output for one in run.manifest.measurements] if run.manifest else [], dtype=object)
+    rows = newest(run.timings.assign(output=outputs))
     return rows[rows["went_wrong"]]
 
 

@@ -40,7 +40,8 @@ def times(samples: pd.DataFrame) -> Iterator[Section]:
     lead = ["Wall time, without start-up and compilation."]
     if samples["whole_process"].any():
         lead = ["Wall time. In a race with outside programs, it is that of the whole process, with its start-up."]
-    lead += [f"The method {name} {does}." for name, does in _METHODS.items() if name in set(samples["method"])]
+    whose = "" if samples["is_ours"].all() else " of nqueens-batch"
+    lead += [f"The method {name}{whose} {does}." for name, does in _METHODS.items() if name in set(samples["method"])]
     caption = "Each point is one measurement."
     if samples["runs"].max() > 1:
         lead.append("The spread is the standard deviation, as a share of the median.")

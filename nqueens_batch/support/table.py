@@ -88,7 +88,9 @@ def formatted(frame: "pd.DataFrame", form: str) -> str:
 
 def records(frame: "pd.DataFrame") -> list[dict[Any, Any]]:
     """A DataFrame's rows as plain Python values, with None for a missing one."""
-    return [dict(zip(frame.columns, row, strict=True)) for row in frame.to_numpy(object, na_value=None)]
+    cells = frame.to_numpy(object, copy=True)
+    cells[frame.isna().to_numpy(bool)] = None
+    return [dict(zip(frame.columns, row, strict=True)) for row in cells]
 
 
 def printable(value: object) -> str:

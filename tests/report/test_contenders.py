@@ -91,6 +91,11 @@ def test_only_the_same_work_is_compared(tmp_path):
     assert comparisons(make_run(tmp_path, rows), "contender", "baseline", "ratio") == ["a rows 1.5"]
 
 
+def test_a_wrong_count_of_ours_wins_no_race(tmp_path):
+    rows = [row for n in (8, 9) for row in timed(n, [1], "process") + outside("a", n, [2])]
+    assert comparisons(make_run(tmp_path, rows, {9: 356}), "n", "contender") == ["8 a"]
+
+
 def test_a_program_is_judged_by_its_newest_command(tmp_path):
     rows = outside("a", 9, [3], status="mismatch") + outside("b", 9, [3]) + timed(9, [2], "process", invocation=1)
     rows += outside("a", 9, [4], invocation=1) + outside("b", 9, [4], status="mismatch", invocation=1)
