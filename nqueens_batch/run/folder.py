@@ -81,8 +81,8 @@ class Folder(ExitStack):
             if self._holds(RUN_JSON):  # another run has made it since we looked
                 raise in_use(self.path)
         with file_errors("write in", self.path):
-            for name in map(Path, (RUN_JSON, CHECKSUMS, *_TABLE_FILES, "solutions/n??.csv", "journal/n??-*.log")):
-                atomic.remove_leftovers(self.path / name.parent, name.name)
+            for pattern in map(Path, (RUN_JSON, CHECKSUMS, *_TABLE_FILES, "solutions/n??.csv", "journal/n??-*.log")):
+                atomic.remove_leftovers(self.path / pattern.parent, pattern.name)
         if self._sizes_at_first.intersection(fresh):
             for name in filter(self._holds, (RUN_JSON, *_TABLE_FILES)):
                 self._files.set_aside(name, move=False)
