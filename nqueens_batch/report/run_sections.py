@@ -125,10 +125,11 @@ def positions(folder: Path, summary: pd.DataFrame) -> Iterator[Section]:
         if not (0 < (row["solutions"] or 0) <= _QUICK_TO_READ and path.is_file()):
             continue
         try:
-            solutions = pd.read_csv(path, dtype=np.int64).to_numpy()
+            frame = pd.read_csv(path, dtype=np.int64)
+            solutions = frame[[f"row{at + ('row0' not in frame)}" for at in range(n)]].to_numpy()
             if solutions.shape != (row["solutions"], n) or (np.sort(solutions) != np.arange(n) + solutions.min()).any():
                 raise ValueError
-        except (OSError, OverflowError, ValueError):
+        except (KeyError, OSError, OverflowError, ValueError):
             LOG.warning("%s", printable(f"{path} is left out of the report: it is not as `run` wrote it"))
             continue
         heat = "The share of the solutions that have a queen on each square."

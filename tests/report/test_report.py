@@ -151,6 +151,13 @@ def test_the_heat_map_agrees_with_the_naive_solver(tmp_path):
     assert drawn(folder, "heat-map").collections[0].get_array().tolist() == expected
 
 
+def test_solutions_are_read_by_the_names_of_their_columns(tmp_path):
+    path = shutil.copytree(FIXTURES / "finished", tmp_path / "run") / "solutions" / "n06.csv"
+    path.write_text("".join(",".join(line.split(",")[::-1]) + "\n" for line in path.read_text().splitlines()))
+    (section,) = (section for section in Report(tmp_path / "run").sections if section.name == "positions")
+    assert list(map(tuple, section.plots[0].draw.args[0])) == list(naive.solutions(6))
+
+
 @pytest.mark.parametrize("new", ["", "1,3,5,0,2,99\n", "1,3,5\n", "1,3,5,0,2,x\n"])
 def test_a_damaged_file_of_solutions_is_left_out_with_a_warning(tmp_path, caplog, new):
     path = shutil.copytree(FIXTURES / "finished", tmp_path / "run") / "solutions" / "n06.csv"
