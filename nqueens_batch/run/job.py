@@ -2,7 +2,7 @@
 
 A size is solved in four steps:
 
-1. split it by first-row column     `RowsPlan.columns`, which the plan cuts further into units
+1. split it by first-row column     `split_by_first_row_column`; the plan cuts those further into units
 2. solve those on joblib's workers  `LocalExecutor`
 3. merge the results in order       `merge_in_order` for a list; a count only adds them up
 4. write CSV through pandas         `write_csv_with_pandas`
