@@ -11,7 +11,7 @@ from nqueens_batch.cli.board_options import board_options, chosen_boards
 from nqueens_batch.cli.output import destination
 from nqueens_batch.cli.terminal import TerminalProgress
 from nqueens_batch.errors import InputError
-from nqueens_batch.formats.endings import choose_format, ending_of
+from nqueens_batch.formats.endings import choose_format
 from nqueens_batch.formats.records import RECORD_FORMATS, write_records
 
 
@@ -25,6 +25,7 @@ from nqueens_batch.formats.records import RECORD_FORMATS, write_records
 @options.base
 @options.double_check
 @options.scheduler
+@options.table_form
 @options.out_records
 @board_options
 @options.quiet
@@ -38,6 +39,7 @@ def command(
     base: int,
     double_check: bool,
     scheduler: str | None,
+    form: str | None,
     out: str,
     **board_parts: Any,
 ) -> None:
@@ -45,7 +47,9 @@ def command(
 
     SIZES is such as 8, 4-12 or 4,6,10-12. Several sizes give CSV, with the columns n and solutions.
     """
-    boards, form = chosen_boards(sizes, **board_parts), choose_format(out, RECORD_FORMATS)
+    boards = chosen_boards(sizes, **board_parts)
+    default = "csv" if len(boards) > 1 or by_column or by_depth else "bare"
+    chosen_format = choose_format(out, RECORD_FORMATS, form, default)
     if by_column and fundamental:
         raise InputError("--by-column does not go with --fundamental; leave one out")
     if by_depth and (by_column or fundamental or double_check):
@@ -70,7 +74,4 @@ def command(
     with destination(out, 0, "the counts", "make room") as file:
         table = chain.from_iterable(map(records, boards))
         first = next(table)
-        if len(boards) > 1 or by_column or by_depth or ending_of(out):
-            write_records(file, form, list(first), chain([first], table))
-        else:
-            file.write(b"%d\n" % first[heading])
+        write_records(file, chosen_format, list(first), chain([first], table))

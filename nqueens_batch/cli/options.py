@@ -9,6 +9,7 @@ import click
 from nqueens_batch.cli.terminal import be_quiet
 from nqueens_batch.errors import InputError
 from nqueens_batch.formats.layouts import FORMATS
+from nqueens_batch.formats.records import TEXT_FORMATS
 from nqueens_batch.plans import METHODS
 from nqueens_batch.support.sizes import MAX_SIZE, parse_sizes, point_to_sample
 
@@ -87,6 +88,7 @@ base = click.option(
 form = click.option(
     "--format", "form", type=click.Choice(FORMATS), help="How to write a solution.  [default: by FILE's ending, or csv]"
 )
+table_form = click.option("--format", "form", type=click.Choice(TEXT_FORMATS), help="Print a table in this format.")
 _ENDINGS = "Write to FILE, in the format of its ending: .csv, .tsv, .json, .jsonl (each also with .gz), .parquet"
 out_solutions = out("FILE", f"{_ENDINGS}, .npy.", default="-")
 out_records = out("FILE", f"{_ENDINGS}.", default="-")

@@ -15,11 +15,14 @@ from nqueens_batch.formats.records import RECORD_FORMATS, write_records
 @options.seed
 @click.option("--given", type=int, metavar="G", help="Give exactly G queens.  [default: none that can be spared]")
 @options.workers
+@options.table_form
 @options.out_records
 @options.quiet
-def command(n: int, count: int, seed: int | None, given: int | None, workers: int | None, out: str) -> None:
+def command(
+    n: int, count: int, seed: int | None, given: int | None, workers: int | None, form: str | None, out: str
+) -> None:
     """Print boards with exactly one completion, as JSON Lines."""
-    form = choose_format(out, RECORD_FORMATS, default="jsonl")
+    chosen_format = choose_format(out, RECORD_FORMATS, form, default="jsonl")
 
     from nqueens_batch.parallel import open_executor
     from nqueens_batch.solve.puzzles import make_puzzles
@@ -31,4 +34,4 @@ def command(n: int, count: int, seed: int | None, given: int | None, workers: in
         with seeded(seed) as chosen, open_executor(workers) as executor:
             puzzles = make_puzzles(n, count, given, chosen, executor, TerminalProgress())
         records = ({"n": n, "puzzle": puzzle.board.grid(), "solution": list(puzzle.solution)} for puzzle in puzzles)
-        write_records(file, form, ["n", "puzzle", "solution"], records)
+        write_records(file, chosen_format, ["n", "puzzle", "solution"], records)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nqueens_batch.errors import InputError
-from nqueens_batch.formats.endings import BINARY_FORMATS, choose_format, load_pyarrow
+from nqueens_batch.formats.endings import SOLUTION_FORMATS, choose_format, load_pyarrow
 from nqueens_batch.formats.layouts import FORMATS, Layout, row_names
 
 _WIDEST = 5000  # n for a picture, which takes 25 MB there, and for a Parquet column to each row
@@ -36,7 +36,7 @@ class Export:
     """A file for the solutions of these sizes. What cannot be written is refused here, before any work."""
 
     def __init__(self, name: str, asked: str | None, sizes: Sequence[int], base: int) -> None:
-        self._format, self._zipped = choose_format(name, FORMATS + BINARY_FORMATS, asked)
+        self._format, self._zipped = choose_format(name, SOLUTION_FORMATS, asked)
         self._n, self._several, self._base = sizes[-1], len(sizes) > 1, base
         if self._format == "npy" and self._several:
             raise InputError("a .npy file is one array, so it holds one size; for several, use .parquet or .csv")

@@ -14,8 +14,6 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-GZIP_LEVEL = 1  # a quarter of the size, and eight times as fast as gzip's usual level
-
 
 class _Style(NamedTuple):
     """How one solution is spelt: `queen(row, column, n, base)` for each row, with text around and between."""
@@ -67,6 +65,11 @@ def row_names(n: int, base: int) -> list[str]:
     return [f"row{row + base}" for row in range(n)]
 
 
+def gzipped(text: bytes | memoryview) -> bytes:
+    """Joined gzip files are one, so each worker can compress its own part."""
+    return zlib.compress(text, level=1, wbits=31)
+
+
 @dataclass(frozen=True)
 class Layout:
     """A format at one size. A file is the header, the encoded solutions less `lead` bytes, and the footer."""
@@ -110,10 +113,10 @@ class Layout:
         return text[: join_tokens(np.ascontiguousarray(solutions), tokens, lengths, text)]
 
     def stored(self, text: bytes | memoryview) -> "NDArray[np.uint8]":
-        """Part of a file as it goes to the disk. Joined gzip files are one, so each worker can compress its own."""
+        """Part of a file as it goes to the disk."""
         import numpy as np
 
-        return np.frombuffer(zlib.compress(text, GZIP_LEVEL, wbits=31) if self.zipped else text, np.uint8)
+        return np.frombuffer(gzipped(text) if self.zipped else text, np.uint8)
 
     def at(self, n: int) -> "Layout":
         return self if n == self.n else replace(self, n=n)

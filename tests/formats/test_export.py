@@ -115,12 +115,18 @@ def test_puzzles_and_counts(ending, tmp_path):
     assert load(path).to_dict("list") == {"n": [8], "solutions": [92]}
 
 
-@pytest.mark.parametrize("name", ["out", "out.txt", "out.dat", "n4.1", "tmp.Xq3kZpLm0a", "out.gz", "OUT.TXT.GZ"])
-@pytest.mark.parametrize("line", ["list 4", "list 4 --format grid", "count 4-5", "puzzles 4 --seed 1"])
+@pytest.mark.parametrize("name", ["out", "out.txt", "out.n8", "sol.v2", "out.csv.bak", "out.gz", "OUT.TXT.GZ"])
+@pytest.mark.parametrize("line", ["list 4", "list 4 --format grid", "count 4", "count 4-5", "puzzles 4 --seed 1"])
 def test_a_name_that_promises_no_format_gets_what_would_be_printed(name, line, tmp_path):
     output(f"{line} -o", path := tmp_path / name)
     content = gzip.decompress(path.read_bytes()) if name.lower().endswith(".gz") else path.read_bytes()
     assert content.decode() == output(line)
+
+
+def test_counts_and_puzzles_are_printed_in_the_format_asked_for():
+    assert json.loads(output("count 8 --format json")) == [{"n": 8, "solutions": 92}]
+    assert output("count 4-5 --format tsv") == "n\tsolutions\n4\t2\n5\t10\n"
+    assert output("puzzles 1 --format csv") == "n,puzzle,solution\n1,.,0\n"
 
 
 def test_an_ending_may_be_in_capitals_and_agree_with_the_format(tmp_path):
@@ -134,6 +140,8 @@ def test_an_ending_may_be_in_capitals_and_agree_with_the_format(tmp_path):
         ("list 8", "out.xlsx", r"\.xlsx is not a format"),
         ("list 8", "out.csv.zip", r"\.zip is not a format"),
         ("list 8", "out.tar.gz", r"\.tar is not a format"),
+        ("list 8", "out.feather", r"\.feather is not a format"),
+        ("count 8", "out.fen", r"\.fen is not a format"),
         ("sample 8", "out.7z", r"\.7z is not a format"),
         ("puzzles 8", "out.npy", r"\.npy is not a format"),
         ("count 26", "out.html", r"\.html is not a format"),
