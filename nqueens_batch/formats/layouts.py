@@ -1,6 +1,5 @@
 """The text formats in which solutions are written."""
 
-import zlib
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
@@ -67,7 +66,10 @@ def row_names(n: int, base: int) -> list[str]:
 
 def gzipped(text: bytes | memoryview) -> bytes:
     """Joined gzip files are one, so each worker can compress its own part."""
-    return zlib.compress(text, level=1, wbits=31)
+    from isal import isal_zlib
+
+    # Four times as fast as zlib's quickest level. At isal's higher levels, the bytes differ from thread to thread.
+    return isal_zlib.compress(text, level=0, wbits=31)
 
 
 @dataclass(frozen=True)
