@@ -9,7 +9,7 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from filelock import SoftFileLease, Timeout
+from filelock import FileLock, SoftFileLease, Timeout
 
 from nqueens_batch.errors import ResourceError, file_errors
 from nqueens_batch.support.progress import LOG
@@ -24,7 +24,7 @@ class FolderLock:
         self._folder, self._path = folder, folder / LOCK
         self._lease = SoftFileLease(self._path, lease_duration=LEASE_SECONDS, thread_local=False)
         with file_errors("write in", folder):
-            if not (self._take(TICK) or self._take_over()):
+            if _is_held_by_release_1(folder) or not (self._take(TICK) or self._take_over()):
                 raise in_use(folder)
             self._held = self._path.stat()
 
@@ -60,6 +60,17 @@ class FolderLock:
         with suppress(psutil.Error, OSError):
             return any(self._path.samefile(file.path) for file in psutil.Process(self._lease.pid).open_files())
         return False
+
+
+def _is_held_by_release_1(folder: Path) -> bool:
+    """A long count may outlast an upgrade. Release 1 heeds our lease, but takes the system's lock itself."""
+    try:
+        if (path := folder / ".nqueens-batch.lock").exists():
+            with FileLock(path, timeout=0, fallback_to_soft=False):
+                pass
+    except OSError as error:
+        return isinstance(error, Timeout)
+    return False
 
 
 def in_use(folder: Path) -> ResourceError:

@@ -7,6 +7,7 @@ import sys
 from contextlib import closing, contextmanager
 
 import pytest
+from filelock import FileLock
 from support import posix_only
 
 from nqueens_batch import ResourceError, run_batch
@@ -87,3 +88,9 @@ def test_a_writer_that_was_taken_over_stops_before_its_next_write(tmp_path, shor
             process.send_signal(signal.SIGCONT)
             assert b"another run took over" in process.communicate(b"\n")[1]
             new.require_held()
+
+
+def test_a_run_of_release_1_that_is_still_at_work_is_heeded(tmp_path):
+    with FileLock(tmp_path / ".nqueens-batch.lock"), pytest.raises(ResourceError, match="in use"):
+        run_batch(5, tmp_path)
+    assert run_batch(5, tmp_path)["solutions"].tolist() == [10]
