@@ -24,10 +24,7 @@ def check_scheduler(scheduler: Any, workers: Any = None) -> None:
             f"not {type(scheduler).__name__}"
         )
     if isinstance(scheduler, str) and not (_is_address(scheduler) or is_scheduler_file(scheduler)):
-        raise InputError(
-            f"scheduler {scheduler!r} is not an address; write tls://HOST:PORT or tcp://HOST:PORT, "
-            "or name a scheduler file"
-        )
+        raise InputError(f"scheduler {scheduler!r} is not an address; write tls://HOST:PORT, or name a scheduler file")
     if workers is not None:
         raise InputError("give workers or a scheduler, not both: a cluster uses every thread of its workers")
 

@@ -315,7 +315,7 @@ def test_a_missing_extra_is_named(pair):
     ["", "127.0.0.1", "127.0.0.1:0", "127.0.0.1:65536", "127.0.0.1:x", "http://127.0.0.1:1", ":8786"],
 )
 def test_a_bad_address_is_refused(address):
-    with pytest.raises(InputError, match="tcp://HOST:PORT"):
+    with pytest.raises(InputError, match="tls://HOST:PORT"):
         check_scheduler(address)
 
 

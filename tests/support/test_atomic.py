@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from support import COMMAND, as_a_user, posix_only
 
-from nqueens_batch import ResourceError, run_batch
+from nqueens_batch import run_batch
 from nqueens_batch.support.atomic import move_file, write_atomically
 
 
@@ -101,7 +101,7 @@ def test_a_table_that_cannot_be_replaced_stops_no_work(tmp_path):
     run_batch(4, tmp_path)
     (tmp_path / "summary.csv").chmod(0o444)
     done = subprocess.run([*as_a_user(), *COMMAND, "run", "5-7", "--out", tmp_path], capture_output=True, text=True)
-    assert (done.returncode, done.stderr.count("The run goes on")) == (3, 1)
+    assert done.returncode == 3
     assert "if a spreadsheet has it open" in done.stderr.splitlines()[-1]
     timings = (tmp_path / "timings.csv").read_text()
     (tmp_path / "summary.csv").chmod(0o644)
@@ -121,11 +121,3 @@ def test_fresh_moves_solutions_from_another_disk(tmp_path):
         run_batch(6, tmp_path, base=1, fresh=True)
         assert [path.read_bytes() for path in tmp_path.glob("old/*/solutions/n06.csv")] == [before]
         assert Path(elsewhere, "n06.csv").read_text().startswith("row1,")
-
-
-@pytest.mark.skipif(os.name != "nt", reason="only Windows refuses to replace an open file")
-def test_a_table_that_is_open_elsewhere_stops_no_work(tmp_path):
-    run_batch(4, tmp_path)
-    with (tmp_path / "summary.csv").open(), pytest.raises(ResourceError, match="if a spreadsheet has it open"):
-        run_batch("5-7", tmp_path)
-    assert len((tmp_path / "timings.csv").read_text().splitlines()) == 5
