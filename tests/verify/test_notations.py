@@ -107,6 +107,10 @@ RIGHT = [
     '1,3,0,2,"first\ntry"',
     'row0,row1,row2,row3,note\n1,3,0,2,"a ""b"",\nc\nd"',
     "1 3 0 2\nnodes,17\nOK",
+    "4 queens, 2025\n1 3 0 2\nTime for all solutions: 3\nTotal failures: 12",
+    "me@pc:~/q$\n" + A,
+    A.replace("\n", "  # one queen\n"),
+    A + "Solution: 2413",
     '{"solution": 1, "queens": [1, 3, 0, 2]}',
     '{"board": "2413", "solution": 1}',
     '{"q": [2, 4, 1, 3], "solution": 1}',
@@ -131,6 +135,7 @@ WRONG = [
     A + "\n*---\n-*--\n--*-\n---*",
     "0 1 0 0\n0 0 0 0\n1 0 0 0\n0 0 1 0",
     "n,solutions,first\n4,2,0 1 2 3",
+    "1 3 0 2\nSolution 2: 0123",
 ]
 NOT_UNDERSTOOD = [
     A + "\nbQbw\nwbwQ\nQwbw\nwbQb",
@@ -158,6 +163,9 @@ NOT_UNDERSTOOD = [
 TABLES = [
     "n,solutions,seconds\n-,-,s\n8,92,0.25\n12,14200,1.5",
     "8 -> 92\n12 -> 14200",
+    "n=8 took 1 s: 92\nn=12 time=0.5 result=14200",
+    "a(8) = 92\nn=12\nSolutions in file: 14200",
+    "Input: n = 8\nOutput: 92\nn=12\nResult: 14200",
     "8 = 92\n12 = 14,200\n\nThreads: 4",
     "8 92 0.01\n12 14200 1.5",
     "N=8: 92\nN=12: 14200",

@@ -68,6 +68,7 @@ NEVER_RIGHT = [
     "The puzzle:\nECHO\n\nI cannot solve it.",
     "GRID\n\nFinal answer:\nECHO",
     "GRID\n\nECHO",
+    "Here it is:\nGRID\nQ . . . . . . .",
     "<think>It may be\nLIST",
     "<think><answer>LIST</answer>",
     "<think>LIST</think>TRY",

@@ -9,10 +9,10 @@ Kind = Literal["all", "classes", "either", "expected"]
 
 TIME_UNIT = r"(?:[mnu\u00b5\u03bc]?s|(?:milli|micro|nano|m)?sec(?:ond)?s?|min(?:ute)?s?|hours?)\b"
 SOLUTIONS = r"solutions|sols|solu[cçz]\w+|lösungen|oplossingen|решени\w|models|answers|ways"
-_HARDWARE = r"cpu|threads?|workers?|cores?|process(?:es|ors)?"
+_UNIT = rf"{TIME_UNIT}|[kmg]i?b|bytes"
 MEASURE = (
-    rf"{TIME_UNIT}|(?:run)?times?|duration|elapsed|took|{_HARDWARE}|wall|real|user|sys|speed(?:up)?|rate"
-    r"|ratio|memory|[kmg]i?b|bytes|nodes?|calls?|steps?|iter(?:ation)?s?|backtracks?"
+    rf"{_UNIT}|(?:run)?times?|duration|elapsed|took|cpu|threads?|workers?|cores?|process(?:es|ors)?|wall|real|user|sys"
+    r"|speed(?:up)?|rate|ratio|memory|nodes?|calls?|steps?|iter(?:ation)?s?|backtracks?|branches|fail(?:ure)?s|cost"
     r"|swaps?|moves?|conflicts?|attempts?|tries|tried|checked|tested|visited|states|restarts?|generations?|fitness"
     r"|placed|explored|expanded|operations|comparisons|evaluations|checks|depth|seed|runs|repeats?|id|index|year|date|file"
 )
@@ -26,6 +26,7 @@ _FILLERS = (
     r"solution|number|num|no|n|of|the|a|an|all|is|are|was|be|found|for|in|on|with|to|up|and|there|has|we|board|problem"
     r"|queens?|valid|possible|different|final|grand"
 )
+_ASIDE = re.compile(r"\(| (?:in|on|to|for|after|with|by|from) ")
 _JOINT = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])|(?<=[a-zA-Z])_")  # totalSolutions, time_ms
 
 
@@ -51,12 +52,15 @@ def in_plain_words(text: str) -> str:
 
 @lru_cache(maxsize=1024)
 def name_of(label: str) -> Name:
-    """`total time` is a measure, `total solutions` is a count, and `total layouts` may be one."""
-    words = re.findall(r"[^\W\d_]+", label.replace("(s)", "s") if "solution(s)" in label else label)
+    """The words before any aside decide: `time for all solutions` is a measure, and `solutions in file` a count.
+
+    `total layouts` may be one.
+    """
+    words, head = (re.findall(r"[^\W\d_]+", text) for text in (label.replace("n(s)", "ns"), _ASIDE.split(label)[0]))
     kinds = [kind for kind, pattern in _KINDS.items() if _any(pattern, words)]
-    is_measure = _any(MEASURE, words)
-    is_on_hardware = _any(rf"{SOLUTIONS}|count", words[:1]) and _any(_HARDWARE, words[-1:])  # `count (cpu)`
-    if is_measure and not is_on_hardware and not _any(SOLUTIONS, words[-1:]):
+    deciding = head if _any(rf"{SOLUTIONS}|count|{MEASURE}", head) and not _any(_UNIT, words) else words
+    is_measure = _any(MEASURE, deciding)
+    if is_measure and not _any(SOLUTIONS, deciding[-1:]):
         return Name("measure")
     if not kinds:
         return Name(None)

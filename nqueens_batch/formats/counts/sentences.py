@@ -25,7 +25,7 @@ _TOKEN = re.compile(
     | (?:\bfor|queens\s*+[:=?]?)\s*+(?P<loose>[0-9]{{1,2}})
         (?=\ ?(?:$|[:=](?!\S))|,?\ (?:(?!queen)[a-z]++\ ?[:=]|(?:is|we|there)\b))
     | (?<![\w.])(?:
-        (?P<date>{DATE}|(?<=\()(?:19|20)[0-9]{{2}}(?=\)))
+        (?P<date>{DATE}|(?:(?<=\()|(?<=,\ ))(?:19[5-9]|20[0-4])[0-9](?=\)|\W*+$))
         | (?P<run>{_WHOLE}(?:(?:\s*+[-,;|/]\s*+|\s++){_WHOLE}){{2,}}+(?![.:][0-9])|(?<=[\[(]){_N},\ ?{_N}(?=[\])]))
         | (?P<square>{_N})(?:\ ?(?:[x\u00d7]|by)\ ?(?P=square)\b|(?:-queens?|\ queens)\b)
         | (?:^|(?<=board\ ))(?P<first>[0-9]{{1,2}})(?=(?::|\ has|\ ->|,)\s++{_WHOLE}\ [a-z])
@@ -37,14 +37,14 @@ _CLAUSE_END = re.compile(r"[,;](?!$)|[{}\[\]]|[.!?]\s")
 _ADJECTIVES = r"(?:(?!more|other|further|of|in|for|and|to|with)[a-z]++ ){0,2}?"
 _NOUN = re.compile(
     rf" ?%|[ -]?(?:{MEASURE})\b| {_ADJECTIVES}(?:{SOLUTIONS}|solution(?!:))\b(?: up to symmetry)?"
-    r"| (?:unique|distinct|fundamental|(?:symmetry )?classes|up to symmetry|(?:in )?total)\b"
+    r"|(?: of them)?(?: are)? (?:unique|distinct|fundamental|(?:symmetry )?classes|up to symmetry|(?:in )?total)\b"
 )
 _ENDS_A_LABEL = re.compile(r"(?:[:=]|->|\b(?:is|are|was|be))\s*+$")
 _LABELS_THE_NEXT = re.compile(rf" (?!{TIME_UNIT} )[a-z]++(?: [a-z]++(?= ?[:=]))?\s*+[:=]?\s*+[0-9]")  # ` threads=4`
-_LINK = re.compile(
-    r"(?:[^\w\[{]|\b(?:board|problem|is|has|there|are|gives|gave|yields|we|get|found|result|answer)\b)*+"
+RESULT = r"result|answer|output"
+_LINK = re.compile(  # what may stand between a size and its count, apart from measures
+    rf"(?:[^\w\[{{]|\b(?:{RESULT}|the|board|problem|is|has|have|there|are|gives|gave|yields|we|get|got|found)\b)*+"
 )
-_LINK_AFTER_AN_ASIDE = re.compile(r"\)?:\s*+")
 
 
 class Sentence(NamedTuple):
@@ -64,27 +64,28 @@ def whole(text: str) -> int | None:
 def read_sentence(line: str) -> Sentence:
     """A number is named by the noun after it, else by the label before it, else by following a size."""
     text, said = in_plain_words(line).strip(), Sentence([], [], [], [])
-    label, end, link = "", 0, None  # `link` is what may stand between here and the count of the size just named
+    label, end, follows_size = "", 0, False
     sizes_before: list[int] = []  # for each count, how many sizes the line has named by then
     for token in _TOKEN.finditer(text):
         gap, end, number = text[end : token.start()], token.end(), token["number"]
         label = _CLAUSE_END.split((label + gap)[-_LONGEST_LABEL:])[-1]
         if size := token["n"] or token["call"] or token["loose"] or token["square"] or token["first"]:
             said.sizes.append(int(size))
-            link = _LINK
+            follows_size = True
             continue
         if token["none"]:
             said.counts.append(Count(token[0], 0))
         elif number:
-            name, noun = _name(label, text[end : end + _LONGEST_LABEL], bool(link and link.fullmatch(gap)))
+            is_linked = follows_size and bool(_LINK.fullmatch(gap))
+            name, noun = _name(label, text[end : end + _LONGEST_LABEL], is_linked)
             end += len(noun)
             _record(number, name, "solution" in label + noun, said)
             if name.kind == "measure":  # it may be an aside, as in `solutions with 4 threads: 92`
                 is_used_up = not noun or _ENDS_A_LABEL.search(label) or name_of(label).kind == "measure"
-                label, link = "" if is_used_up else label, link and _LINK_AFTER_AN_ASIDE
+                label = "" if is_used_up else label
                 continue
         sizes_before += [len(said.sizes)] * (len(said.counts) - len(sizes_before))
-        label, link = "", None
+        label, follows_size = "", False
     if said.sizes and said.counts:  # a line names each size before its counts, or each after
         places = [min(seen - bool(sizes_before[0]), len(said.sizes) - 1) for seen in sizes_before]
         said.counts[:] = [count._replace(n=said.sizes[at]) for count, at in zip(said.counts, places, strict=True)]
@@ -107,7 +108,8 @@ def _name(label: str, after: str, follows_size: bool) -> tuple[Name, str]:
     words = re.findall(r"[^\W\d]+", label)
     is_labelled = bool(_ENDS_A_LABEL.search(label) or (words and name_of(words[-1]).kind))
     noun = _NOUN.match(after)
-    if noun and not (is_labelled and _LABELS_THE_NEXT.match(after)):
+    is_timed = name_of(label).kind == "measure" and re.match(rf" ?{TIME_UNIT}", after)
+    if noun and (is_timed or not (is_labelled and _LABELS_THE_NEXT.match(after))):
         name = name_of(noun[0] + "s" * noun[0].endswith("solution"))
         is_expected = name.kind == "all" and name_of(label).kind == "expected"
         return Name("expected" if is_expected else name.kind or "measure", name.is_sure), noun[0]

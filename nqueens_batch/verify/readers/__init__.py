@@ -116,7 +116,7 @@ def _end_of_lines(text: str) -> int:
 
 def _end_of_items(text: str) -> int:
     """Pairs stay together, since they are parts of one board."""
-    ends = (text.rfind(closing + ",") + 1 for closing in ("}", "]", ")"))
+    ends = (text.rfind(closing + ",") + 1 for closing in "}])" if closing in text)
     return next((end for end in ends if end and not _ENDS_IN_A_PAIR.search(text[max(0, end - 40) : end])), 0)
 
 

@@ -118,7 +118,7 @@ class Gatherer:
             try:
                 self._append(Placement(line, GRID, read_grid([marks for _, marks in rows])))
             except NotationError as error:
-                self._append(Malformed(rows[error.row][0], str(error), height))
+                self._append(Malformed(rows[error.row][0], str(error), max(height, len(marks))))
 
     def _is_elision(self, rows: list[tuple[int, str]]) -> bool:
         """Dots alone on a line are text, unless they could be a further row of the grid above."""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from nqueens_batch.formats.counts import Count
-from nqueens_batch.formats.counts.sentences import Sentence, read_sentence, whole
+from nqueens_batch.formats.counts.sentences import RESULT, Sentence, read_sentence, whole
 from nqueens_batch.formats.counts.tables import bare_row
 from nqueens_batch.support.wording import plural
 from nqueens_batch.verify.readers import tables
@@ -34,6 +34,8 @@ _HAS_CONTENT = re.compile(r"[^\s\-=+|:,;\u2500-\u257f]")  # it is neither empty 
 _TWO_NUMBERS = re.compile(r"[\s|]*+([0-9]{1,7})(?:\s*+([,;|:=\u2192]|-+>|=>)\s*+|\s++)([0-9]{1,7})[\s,;|]*+")
 _BETWEEN_OBJECTS = re.compile(r"\},\s*+\{(?=\W*+[a-zA-Z])")
 _MOSTLY_DIGITS = re.compile(r"\S?[0-9]{2}\S++|[0-9]\S[0-9]++")
+_ALONE = re.compile(rf"(\W*+(?:{RESULT})\ ?[:=])?[^\w#]*?(-?[0-9][0-9,_']*+)[^\w:]*+", re.I)
+_CALLED_A_BOARD = re.compile(rf"\b(?:solution|board|{RESULT})\b[^:=]*+[:=]", re.I)
 _LONGEST_HEADER = 100_000  # characters
 _SMALLEST_BOARDS = {"0": COLUMNS, "1": COLUMNS, "Q": GRID, "a1": SQUARES}
 
@@ -114,8 +116,10 @@ class LineReader:
             self._take_rest(text, read)
 
     def _short_boards(self, text: str, read: Line, said: Sentence, sizes: list[int]) -> Iterator[Whole | Broken]:
-        """A digit string is a board only in a file of such, and one square only where n = 1 is in question."""
+        """One square is a board only where n = 1 is in question. Among other boards, digits must be called one."""
+        above = self.found.latest if self._wanted.allows(DIGITS) and _CALLED_A_BOARD.search(text[:200]) else None
         for phrase in read.short:
+            may_be_digits = self._has_digit_strings or (above and above.queens.n == len(phrase))
             if phrase in _SMALLEST_BOARDS:
                 is_alone = not (read.words or read.parts) and read.values == 1
                 opens_the_file = not self._above and not (self._below and phrase.isdecimal())
@@ -123,7 +127,7 @@ class LineReader:
                 if is_asked or (1 in sizes and f"[{phrase}]" in text.replace('"', "")):
                     notation = _SMALLEST_BOARDS[phrase]
                     yield Whole(DIGITS if self._has_digit_strings else notation, Queens(1, [int(phrase == "1")]))
-            elif self._has_digit_strings and phrase not in said.named and _MOSTLY_DIGITS.fullmatch(phrase):
+            elif may_be_digits and phrase not in said.named and _MOSTLY_DIGITS.fullmatch(phrase):
                 if re.fullmatch("[0-9]{4,10}", phrase):
                     yield Whole(DIGITS, Queens(len(phrase), list(map(int, phrase))))
                 elif read.words or read.values > 1:
@@ -160,11 +164,11 @@ class LineReader:
 
     def _take_rest(self, text: str, read: Line) -> None:
         """Short phrases are text, unless values outnumber the words. A number alone is held against the boards."""
-        number = re.fullmatch(r"[^\w#]*?(-?[0-9][0-9,_']*+)[^\w:]*+", text)
+        number = _ALONE.fullmatch(text)
         is_label = re.fullmatch(r"\W*+(?:[a-zA-Z]{2,}+|[aA]0)?[0-9]++\W*+", text)  # `3:`, `run3`, `A000170`
         may_be_a_row = self.table and self.table.counts and re.search(r"\s[0-9]++\s++[0-9]++(?![\w:])", text)
-        if number and whole(number[1]) is not None:
-            self.found.add(Claim(self.line, Count(number[1], whole(number[1]), is_sure=False), "lone", self._size))
+        if number and (self._size or not number[1]) and whole(number[2]) is not None:
+            self.found.add(Claim(self.line, Count(number[2], whole(number[2]), is_sure=False), "lone", self._size))
         elif may_be_a_row or read.values > (max(read.words, 2) if read.words or is_label else 0):
             self.found.add(unread(self.line, text, read.values))
         elif read.words or re.search(r"[^\s\-=+|:,;\[\](){}\u2500-\u257f]", text):

@@ -65,7 +65,7 @@ def read_row(phrase: str, is_among_words: bool) -> str | None:
         is_rule = marks[0] not in phrase or "___" in phrase
         return marks if empty and not is_rule and not is_among_words else None
     has_odd_mark = max(counts.values()) == n - 1 and (not is_among_words or re.search(r"[\w*] - |- [\w*] -", phrase))
-    return marks if "Q" in marks or has_odd_mark or 2 * empty >= n else None
+    return marks if ("Q" in marks and len(counts) < n) or has_odd_mark or 2 * empty >= n else None
 
 
 def read_grid(rows: Sequence[str]) -> Queens:
