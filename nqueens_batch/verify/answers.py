@@ -12,7 +12,7 @@ from nqueens_batch.verify.audit import fault_of
 from nqueens_batch.verify.completeness import Completeness
 from nqueens_batch.verify.ledger import Ledger
 from nqueens_batch.verify.readers import read_entries
-from nqueens_batch.verify.readers.entries import MAX_QUEENS, Entry, Malformed, Placement, Queens, Wanted, require_few
+from nqueens_batch.verify.readers.entries import MAX_QUEENS, Entry, Malformed, Placement, Wanted, require_few
 from nqueens_batch.verify.readers.notations import COLUMNS, GRID
 from nqueens_batch.verify.readers.phrases import require_few_values
 from nqueens_batch.verify.replies import answer_in
@@ -60,8 +60,8 @@ def grade(answer: Any, asked: Board | int, base: int | None = None, notation: st
     for entry in shown:
         if isinstance(entry, Malformed):
             return Grade("malformed", entry.problem)
-        if entry.queens.n != n:
-            return Grade("size", f"the answer has n = {entry.queens.n}, but the board has n = {n}")
+        if entry.n != n:
+            return Grade("size", f"the answer has n = {entry.n}, but the board has n = {n}")
         if problem := fault_of(entry.from_zero(base), base, board):
             return Grade("invalid", problem)
     if shown:
@@ -83,16 +83,16 @@ def _names_a_few_queens(entry: Placement | Malformed, n: int) -> bool:
     """Whether this is a remark on some of the squares, such as those that were added, and no try at a board."""
     if isinstance(entry, Malformed):
         return entry.values < n - 1
-    size, columns, rows = entry.queens
-    return size < n and entry.notation is not GRID and (rows is not None or list(columns) == sorted(columns))
+    notation, size, columns, rows, _ = entry
+    return size < n and notation is not GRID and (rows is not None or list(columns) == sorted(columns))
 
 
 def _is_echo(entry: Placement | Malformed, board: Board | None) -> bool:
     """Whether this is the puzzle itself. In a grid without a Q, the blocked squares are read as queens."""
-    if isinstance(entry, Malformed) or entry.queens.rows is None:
+    if isinstance(entry, Malformed) or entry.rows is None:
         return False
     given = set(board.queens or board.blocked) if board else set()
-    return set(zip(entry.queens.rows, entry.queens.columns, strict=True)) == given
+    return set(zip(entry.rows, entry.columns, strict=True)) == given
 
 
 def _entries(answer: Any, n: int, notation: str | None) -> list[Entry]:
@@ -101,10 +101,10 @@ def _entries(answer: Any, n: int, notation: str | None) -> list[Entry]:
     if isinstance(answer, list | tuple):
         require_few(len(answer))
         if len(answer) == n and set(map(type, answer)) == {int}:
-            return [Placement(1, COLUMNS, Queens(n, answer))]
+            return [Placement(COLUMNS, n, answer)]
     rows = _plain_rows(answer)
     if notation in (None, GRID.name) and len(rows) == n and all(len(r) == n and r.strip(".") == "Q" for r in rows):
-        return [Placement(1, GRID, Queens(n, [row.index("Q") for row in rows]))]
+        return [Placement(GRID, n, [row.index("Q") for row in rows])]
     text = answer if isinstance(answer, str) else _as_text(answer)
     require_few_values(text)
     return list(read_entries(io.StringIO(text, newline=None), _NAME, Wanted(frozenset([n]), notation, True)))

@@ -20,7 +20,7 @@ _MOST_COUNTS = 10_000
 
 def fault_of(placement: Placement, base: int, board: Board | None) -> str | None:
     """Why a placement that counts from 0 is no solution, in the words of a file that counts from `base`."""
-    _, notation, (n, columns, rows) = placement
+    notation, n, columns, rows, _ = placement
     squares = list(enumerate(columns) if rows is None else zip(rows, columns, strict=True))
     return fault(squares, Names(n, None if notation.is_chess else base), board)
 
@@ -90,7 +90,7 @@ class Audit:
             raise InputError(f"{self._verdict.path} has more than {_MOST_COUNTS:,} counts, which is the limit")
 
     def _take_placement(self, placement: Placement) -> None:
-        line, notation, (n, columns, rows) = placement
+        notation, n, columns, rows, line = placement
         if rows is None and self._is_shown_again(notation, columns):
             return
         problem = fault_of(placement, self.base, self._board_of.get(n))

@@ -1,8 +1,7 @@
 """Remembers the valid boards of one size as short keys, to find repeats and gaps."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import reduce
-from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -90,12 +89,14 @@ class Ledger:
         self._add_waiting()
         if self._latest is None:
             return 0, []
-        self._sorted = np.sort(np.frombuffer(self._keys, self._latest.dtype))
-        repeated = int(np.count_nonzero(self._sorted[1:] == self._sorted[:-1]))
-        self.distinct = len(self._sorted) - repeated
-        repeats = [(place, self._first_place(key)) for key, place in islice(self._repeats(), min(most, repeated))]
+        keys = np.frombuffer(self._keys, self._latest.dtype)
+        self._sorted = np.sort(keys)
+        is_repeat = self._sorted[1:] == self._sorted[:-1]
+        self.distinct = len(keys) - int(np.count_nonzero(is_repeat))
+        shown = np.sort(np.argsort(keys, kind="stable")[1:][is_repeat])[:most] if is_repeat.any() else []
+        repeats = [(self._place(index), self._place(np.argmax(keys == keys[index]))) for index in shown]
         self._keys, self._places = bytearray(), []
-        return repeated, repeats
+        return len(keys) - self.distinct, repeats
 
     def lacks(self, columns: Boards) -> NDArray[np.bool_]:
         """Which of these boards it does not hold. By class, give each class's least."""
@@ -111,22 +112,7 @@ class Ledger:
             self._waiting = []
             self.add(np.array(boards, np.min_scalar_type(self._n)), Places(np.array(lines), np.array(numbers)))
 
-    def _batches(self) -> Iterator[tuple[Keys, Places]]:
-        keys = np.frombuffer(self._keys, self._sorted.dtype)
-        for places in self._places:
-            yield keys[: len(places.boards)], places
-            keys = keys[len(places.boards) :]
-
-    def _first_place(self, key: Any) -> Place:
-        return next(places.at(int(index)) for keys, places in self._batches() for index in np.flatnonzero(keys == key))
-
-    def _repeats(self) -> Iterator[tuple[Any, Place]]:
-        """The key and place of each board that was seen before, in the order of the file."""
-        seen = np.zeros(len(self._sorted), bool)
-        for keys, places in self._batches():
-            order = np.argsort(keys, kind="stable")
-            slots = np.searchsorted(self._sorted, keys[order])
-            is_repeat = seen[slots] | np.append(False, slots[1:] == slots[:-1])
-            seen[slots] = True
-            for index in np.sort(order[is_repeat]):
-                yield keys[index], places.at(index)
+    def _place(self, index: np.intp) -> Place:
+        starts = np.cumsum([0, *(len(places.boards) for places in self._places)])
+        batch = np.searchsorted(starts, index, side="right") - 1
+        return self._places[batch].at(index - starts[batch])

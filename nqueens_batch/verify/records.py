@@ -25,7 +25,6 @@ _LONGEST_TITLE = 100  # lines
 _EXPECTED = "a record has an answer, and a puzzle or n, unless --sizes gives n"
 _ONE_TO_A_LINE = 'write one object to a line, as `jq -c` and pandas\' to_json(orient="records", lines=True) do'
 _OPENS_JSON = re.compile(r'\s*+(?:\{|\[\s*+(?:[\[{]|$))|[^,]*": .*\}\s*$')
-_SPANS_LINES = re.compile(r'\s*+\[|.*[\[{]\s*?\n|.*+\n\s*+["}]')  # a list, an open bracket, or a key below
 
 
 class Graded(NamedTuple):
@@ -72,25 +71,18 @@ def _records(lines: Iterator[str], name: str) -> _Records:
 
 
 def _objects(lines: Iterator[tuple[int, str]], name: str) -> _Records:
+    """JSON of another shape has no record on any of its first lines, or opens a list."""
     lines = ((number, text) for number, text in lines if text.strip() and text.lstrip()[0] != "#")
-    top = list(islice(lines, 2))
-    first = _object(top[0][1])
-    if (
-        _SPANS_LINES.match("".join(text for _, text in top))
-        if isinstance(first, str)
-        else not top[1:] and _is_table(first)
-    ):
+    top = list(islice(lines, _LONGEST_TITLE))
+    if top[0][1].lstrip()[0] == "[" or not any(_is_record(_object(text)) for _, text in top):
         raise InputError(f"{name} is not JSON Lines; {_ONE_TO_A_LINE}; {_EXPECTED}")
     return ((number, _object(text)) for number, text in chain(top, lines))
 
 
-def _is_table(fields: dict[str, Any]) -> bool:
-    """Whether the answers lie deeper in the object, or its fields are whole columns: `{"n": {"0": 4, "1": 5}, ...}`."""
-    if "answer" not in fields:
-        return any('"answer"' in json.dumps(value).lower() for value in fields.values())
-    puzzle, answer = fields.get("puzzle"), fields["answer"]
-    have_one_index = isinstance(puzzle, dict) and isinstance(answer, dict) and puzzle.keys() == answer.keys()
-    return isinstance(fields.get("n"), dict | list) or (have_one_index and "n" not in fields["puzzle"])
+def _is_record(fields: dict[str, Any] | str) -> bool:
+    """pandas writes whole columns by default: `{"n": {"0": 4, "1": 5}, "answer": {"0": ...}}`."""
+    values = [fields[name] for name in _FIELDS if name in fields] if isinstance(fields, dict) else []
+    return bool(values) and sum(isinstance(value, dict) and "0" in value for value in values) < 2
 
 
 def _object(text: str) -> dict[str, Any] | str:

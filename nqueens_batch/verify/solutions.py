@@ -64,15 +64,15 @@ def guess_base(entries: Sequence[Entry], name: str) -> int:
     It is one base for the whole file: guessing line by line would hide a board that is off by one.
     """
     boards = [entry for entry in entries if isinstance(entry, Placement) and entry.notation.has_base]
-    zero = [line for line, _, queens in boards if set(queens.columns) == set(range(queens.n))]
-    one = [line for line, _, queens in boards if set(queens.columns) == set(range(1, queens.n + 1))]
+    zero = [board.line for board in boards if set(board.columns) == set(range(board.n))]
+    one = [board.line for board in boards if set(board.columns) == set(range(1, board.n + 1))]
     headers = Counter(entry.base for entry in entries if isinstance(entry, Heading))
     lead = (len(one) - len(zero)) or (headers[1] - headers[0])
     if not lead and zero:
         remedy = "say which is right with --base 0 or --base 1"
         raise InputError(f"{name}: line {zero[0]} counts from 0, but line {one[0]} from 1; {remedy}")
     if not lead:  # all are wrong, but may reach an edge that only one base has
-        lead = sum((queens.n in queens.columns) - (0 in queens.columns) for _, _, queens in boards)
+        lead = sum((board.n in board.columns) - (0 in board.columns) for board in boards)
     return 1 if lead > 0 else 0
 
 
@@ -81,7 +81,7 @@ def _sample(entries: Iterator[Entry]) -> list[Entry]:
     sample, queens = [], 0
     for entry in islice(entries, _SAMPLE):
         sample.append(entry)
-        queens += entry.queens.n if isinstance(entry, Placement) else 0
+        queens += entry.n if isinstance(entry, Placement) else 0
         if queens >= _SAMPLE_QUEENS or isinstance(entry, Block):
             break
     return sample
@@ -90,7 +90,7 @@ def _sample(entries: Iterator[Entry]) -> list[Entry]:
 def _with_board(request: Request, sample: Sequence[Entry]) -> Request:
     """Squares such as `--queens b4` make a board only once the file has shown its size."""
     if request.board_of_size:
-        sizes = Counter(entry.queens.n for entry in sample if isinstance(entry, Placement))
+        sizes = Counter(entry.n for entry in sample if isinstance(entry, Placement))
         sizes.update(entry.n for entry in sample if isinstance(entry, Heading) and entry.n)
         if not sizes:
             raise InputError("the file does not show the size of the board; give it with --sizes")

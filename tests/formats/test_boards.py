@@ -43,6 +43,7 @@ FORMS = {
     "dzn lists": "n = 5; blocked = {(2,5), (4,1)}; queens = [[1, 2]]",
     "json rows": json.dumps(GRID.split()),
     "json cells": json.dumps({"puzzle": [list(row) for row in GRID.split()]}, indent=1),
+    "python source": "[\n" + "".join(f'    "{row}",\n' for row in GRID.split()) + "]",
     "python": repr([list(row) for row in GRID.split()]),
 }
 
@@ -118,7 +119,7 @@ def test_the_two_directions_of_diagonals(tmp_path):
         ("block(1,1).", "must give one size"),
         ("n = 4; m = 2; row = [1]; col = [2];", "each of m numbers"),
         ("n = 4; row = [1];", "row and col"),
-        ("n = 4; blocks = [| 1, 2, 3 | 1, 2, 3 |];", "two columns"),
+        ("n = 4; blocks = [| 1, 2, 3 | 1, 2, 3 |];", "pairs"),
         ("Puzzle,,,\n,,,\n,Q,,\n,,,\n,,,\n,,,\n", "1 row of 4 squares"),
         ("blocks = [[1, 1]]", "does not give the size"),
         ("n = 4\nnumdiags = 2\ndiags = [[1, 1]]", "--diagonals"),
@@ -126,7 +127,7 @@ def test_the_two_directions_of_diagonals(tmp_path):
         ('{"n": 4, "block": [[1, 1]]}', "found 'block'"),
         ('{"n": true}', "whole number"),
         ('{"n": 4, "blocks": [[1, 1]]', "not valid JSON"),
-        ("[" * 100_000, "deeper than 16"),
+        ("[" * 100_000, "far too large"),
         (" " * 1_000_001, "larger than 1 MB"),
         (b"PK\x03\x04\x14\x00", "not a text file"),
     ],

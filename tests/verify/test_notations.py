@@ -259,7 +259,7 @@ def test_pairs_deep_in_a_long_file_are_read_as_the_first_are(pair, monkeypatch):
     boards = [[*range(1, n, 2), *range(0, n, 2)] for n in (300, 100)]
     text = "".join(pair.format(*queen) + "\n" for board in boards for queen in enumerate(board))
     entries = readers.read_entries(io.StringIO(text), "input", Wanted())
-    assert [(entry.line, entry.from_zero(0).queens.columns) for entry in entries] == [(1, boards[0]), (301, boards[1])]
+    assert [(entry.line, entry.from_zero(0).columns) for entry in entries] == [(1, boards[0]), (301, boards[1])]
 
 
 def test_too_many_pairs_on_lines_are_refused(tmp_path, monkeypatch):

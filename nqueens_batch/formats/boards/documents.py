@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Iterable
-from itertools import accumulate
 from typing import Any
 
 from nqueens_batch.errors import InputError
@@ -12,11 +11,7 @@ from nqueens_batch.formats.notation import NotationError, grid_row, require_squa
 from nqueens_batch.support.progress import LOG
 from nqueens_batch.support.text import quoted
 
-MAX_NESTING = 16
-
-_START = re.compile(r"""^[ \t]*+(?=\{\s*+["'/}]|\[\s*+\[|\[\s*+["'][^"'\n]{2}|\["\w"\])""", re.M)
-_STRING = r'"(?:[^"\\\n]|\\.)*+"?'
-_LENIENCIES = re.compile(rf"({_STRING})|'([^'\"\n]*+)'|//.*|,(?=\s*+[\]}}])")
+_START = re.compile(r"""^[ \t]*+(?=\{\s*+["'}]|\[\s*+\[|\[\s*+["'][^"'\n]{2}|\["\w"\])""", re.M)
 _GRIDS = ("puzzle", "board", "grid")
 
 
@@ -25,38 +20,23 @@ def read(text: str, name: str) -> Instance | None:
     start = _START.search(text)
     if not start or re.search(r"[\[{]|(=|\bbe)\s*$", text[: start.start()]):
         return None
-    title, body = text[: start.start()], _LENIENCIES.sub(_as_json, text[start.start() :])
-    steps = (1 if mark in "[{" else -1 for mark in re.findall(r"[\[\]{}]", re.sub(_STRING, "", body)))
-    if max(accumulate(steps), default=0) > MAX_NESTING:
-        raise InputError(f"{name}: JSON nested deeper than {MAX_NESTING} levels, which is the limit")
+    title, body = text[: start.start()], text[start.start() :]
     try:
-        document = json.loads(body, object_pairs_hook=_object)
+        document = json.loads(body if '"' in body else body.replace("'", '"'))  # Python prints a list so
         if title.strip():
             LOG.info("%s: took %s for a title", name, quoted(title))
-        return _from_object(document, name) if isinstance(document, dict) else from_rows(document)
+        if isinstance(document, dict):
+            return _from_object({key.strip().lower(): value for key, value in document.items()}, name)
+        return from_rows(document)
     except json.JSONDecodeError as error:
-        if body.lstrip().startswith("[") and '"' not in body:
-            return None  # numpy prints a matrix without commas, a row on each line
+        if body.lstrip().startswith("["):
+            return None  # with a row on each line, as numpy prints a matrix, it is a picture
         problem = "a board file holds one board" if error.msg == "Extra data" else "this is not valid JSON"
         line = error.lineno + title.count("\n")
         raise InputError(f"{name}, line {line}: {error.msg.lower()}; {problem}") from None
-    except ValueError as error:
-        problem = str(error) if isinstance(error, NotationError) else "a number is far too long"
+    except (ValueError, RecursionError) as error:
+        problem = str(error) if isinstance(error, NotationError) else "a number or a nesting is far too large"
         raise InputError(f"{name}: {problem}") from None
-
-
-def _as_json(match: re.Match[str]) -> str:
-    """Keep strings, turn Python's quotes into JSON's, and drop comments and trailing commas."""
-    return match[1] or ("" if match[2] is None else f'"{match[2]}"')
-
-
-def _object(members: list[tuple[str, Any]]) -> dict[str, Any]:
-    found = {}
-    for key, value in members:
-        if key.strip().lower() in found:
-            raise NotationError(f"{quoted(key)} is given twice")
-        found[key.strip().lower()] = value
-    return found
 
 
 def _from_object(document: dict[str, Any], name: str) -> Instance:

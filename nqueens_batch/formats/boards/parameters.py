@@ -13,8 +13,6 @@ _COMMENT = re.compile(
 )
 _STATEMENT = re.compile(r"(?:^|;)[ \t]*+(?:letting\s++)?([a-z_]\w*+)\s*+(?:=|be\b)", re.I | re.M)
 _LIST = re.compile(rf"\b(?:{'|'.join(LISTS)}|rows?)\s*+(?:=|be\b)", re.I)
-_NUMBER = r"\s*+(-?[0-9]{1,18})\s*+"
-_PAIR = re.compile(rf"[\s,;]*+[\[(]{_NUMBER}(?:[,;]|(?<=\s)){_NUMBER},?\s*+[\])]")
 _ARRAY = re.compile(r"array[12]d\s*+\([^\[]*+(\[.*\])\s*+\)", re.I | re.S)
 _AXES = {"row": 0, "rows": 0, "col": 1, "cols": 1, "column": 1, "columns": 1}
 
@@ -60,8 +58,7 @@ def _instance(values: dict[str, tuple[str, str]], name: str, is_minizinc: bool) 
         )
         raise InputError(f"{values[unsure][1]} could count from 0 or from 1; {remedy}")
     numbers = {key: _number(*value) for key, value in values.items() if key not in (*LISTS, *_AXES)}
-    matrices = [key for key in LISTS if key in values and values[key][0].lower().startswith(("[|", "array2d"))]
-    lists = {key: (_matrix if key in matrices else _pairs)(*values[key]) for key in LISTS if key in values}
+    lists = {key: _pairs(*values[key]) for key in LISTS if key in values}
     if axes := sorted(values.keys() & _AXES, key=_AXES.__getitem__):
         arrays = [_array(*values[key]) for key in axes]
         if [_AXES[key] for key in axes] != [0, 1] or {numbers.get("m", len(arrays[0]))} != set(map(len, arrays)):
@@ -75,37 +72,23 @@ def _instance(values: dict[str, tuple[str, str]], name: str, is_minizinc: bool) 
 
 
 def _array(value: str, what: str) -> list[int]:
+    """The numbers in a list, however it is nested."""
     value = wrapped[1] if (wrapped := _ARRAY.fullmatch(value)) else value
-    if value[:1] + value[-1:] != "[]":
-        raise InputError(f"{what} must be a list such as [1, 3], not {quoted(value)}")
-    return [_number(entry, f"{what}: an entry") for entry in re.findall(r"[^\s,|]+", value[1:-1])]
+    if value[:1] + value[-1:] not in ("[]", "{}") or value.count("[") != value.count("]"):
+        raise InputError(f"{what} must be a list in brackets, not {quoted(value)}; is the file cut short?")
+    return [_number(entry, f"{what}: an entry") for entry in re.findall(r"[^\s,;|\[\](){}]+", value)]
 
 
-def _matrix(value: str, what: str) -> list[Pair]:
+def _pairs(value: str, what: str) -> list[Pair]:
     numbers = _array(value, what)
-    rows = [len(re.findall("[0-9]+", row)) for row in value.split("|")[1:-1]]
-    is_two_wide = set(rows) <= {0, 2} if rows else re.search(r",\s*+1\s*+\.\.\s*+2\s*+,\s*+\[", value)
+    widths = {len(re.findall("[0-9]+", row)) for row in re.split(r"[|\[\]()]", value)}
+    is_two_wide = re.search(r",\s*+1\s*+\.\.\s*+2\s*+,\s*+\[", value) if _ARRAY.match(value) else widths <= {0, 2}
     if len(numbers) % 2 or not is_two_wide:
-        raise InputError(f"{what} must have two columns, as in [| 1, 2 | 3, 4 |]")
+        raise InputError(f"{what} must hold pairs, as in [[1, 2], [3, 4]] or [| 1, 2 | 3, 4 |]")
     return list(zip(numbers[::2], numbers[1::2], strict=True))
 
 
 def _number(value: str, what: str) -> int:
-    if not re.fullmatch(_NUMBER, value):
+    if not re.fullmatch("-?[0-9]{1,18}", value):
         raise InputError(f"{what} must be a whole number, not {quoted(value)}")
     return int(value)
-
-
-def _pairs(value: str, what: str) -> list[Pair]:
-    if not value.startswith(("[", "{")):
-        raise InputError(f"{what} must be a list such as [[1, 2], [3, 4]], not {quoted(value)}")
-    pairs, position = [], 1
-    while pair := _PAIR.match(value, position):
-        pairs.append((int(pair[1]), int(pair[2])))
-        position = pair.end()
-    rest = value[position:].lstrip(",; \t\n")
-    if not rest:
-        raise InputError(f"{what} lacks its closing bracket; is the file cut short?")
-    if rest not in ("]", "}"):
-        raise InputError(f"{what} must hold pairs of whole numbers, but goes on with {quoted(rest)}")
-    return pairs

@@ -54,7 +54,7 @@ def _reader_for(first: str, wanted: Wanted) -> LineReader:
     reader.feed(first)
     found = reader.found
     has_parts = len(found.rows) > 1 or (found.singles and min(found.singles.numbers[1::2]) < 100)
-    if wanted.notation or has_parts or (found.latest and found.latest.queens.n > 1):
+    if wanted.notation or has_parts or (found.latest and found.latest.n > 1):
         return reader
     numbers = re.findall(r"\b[0-9]{4,10}\b", first[:_SMALL_PIECE])
     has_counts = found.singles or any(isinstance(entry, Claim) and _is_placed(entry, wanted) for entry in found.entries)
@@ -79,7 +79,7 @@ def _read_at_once(reader: LineReader, piece: str) -> str:
             return ""
     elif (like := found.latest) and not found.rows and not found.singles:
         if like.notation is not COLUMNS:
-            block = blocks.read_listing(reader.line, piece, like.notation, like.queens.n)
+            block = blocks.read_listing(reader.line, piece, like.notation, like.n)
         elif record := _FIRST_RECORD.match(piece):
             reader.feed(record[0])
             piece = piece[record.end() :]

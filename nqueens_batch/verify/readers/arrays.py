@@ -10,7 +10,7 @@ from nqueens_batch.errors import InputError
 from nqueens_batch.formats.endings import load_pyarrow
 from nqueens_batch.support.sizes import MAX_SIZE
 from nqueens_batch.support.wording import first_line
-from nqueens_batch.verify.readers.entries import Block, Entry, Heading, Placement, Queens, require_few
+from nqueens_batch.verify.readers.entries import Block, Entry, Heading, Placement, require_few
 from nqueens_batch.verify.readers.notations import COLUMNS
 
 _QUEENS_AT_ONCE = 1 << 18
@@ -86,7 +86,7 @@ def _entries(arrays: Iterable[NDArray[Any]]) -> Iterator[Entry]:
         fits_a_block = n <= MAX_SIZE and array.min() >= 0 and array.max() <= MAX_SIZE
         singly = array[: max(0, _ONE_BY_ONE - line)] if fits_a_block else array
         for index, columns in enumerate(singly.tolist()):
-            yield Placement(line + index, COLUMNS, Queens(n, columns))
+            yield Placement(COLUMNS, n, columns, line=line + index)
         if len(singly) < len(array):
             yield Block(line + len(singly), 1, COLUMNS, np.asfortranarray(array[len(singly) :], np.uint8))
         line += len(array)

@@ -21,8 +21,8 @@ _ZERO = np.uint8(ord("0"))
 
 def read_like(line: int, text: str, record: str, first: Placement) -> Block | None:
     """The boards of the text, if its records differ from this one only in their last numbers, which are its board."""
-    n, numbers = first.queens.n, list(map(int, re.findall("[0-9]+", record)))
-    if n > MAX_SIZE or numbers[-n:] != first.queens.columns or first.queens.rows:
+    n, numbers = first.n, list(map(int, re.findall("[0-9]+", record)))
+    if n > MAX_SIZE or numbers[-n:] != first.columns or first.rows:
         return None
     table = read_numbers(text, record)
     if table is None or (table[:, :-n] != numbers[:-n]).any():

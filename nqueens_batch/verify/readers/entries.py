@@ -33,27 +33,23 @@ class Wanted(NamedTuple):
         return self.notation in (None, notation.name)
 
 
-class Queens(NamedTuple):
+class Placement(NamedTuple):
     """A board as a file gives it, right or wrong. Without `rows`, a queen stands in each row from the top."""
 
+    notation: Notation
     n: int
     columns: Sequence[int]
     rows: Sequence[int] | None = None
-
-
-class Placement(NamedTuple):
-    line: int
-    notation: Notation
-    queens: Queens
+    line: int = 0
 
     def from_zero(self, base: int) -> "Placement":
         """With the queens counted from 0, and in the order of their rows if each row has one."""
-        n, columns, rows = self.queens
-        if self.notation.has_base and base:
+        notation, n, columns, rows, line = self
+        if notation.has_base and base:
             columns, rows = [column - 1 for column in columns], rows and [row - 1 for row in rows]
         if rows is not None and sorted(rows) == list(range(n)):
             columns, rows = [column for _, column in sorted(zip(rows, columns, strict=True))], None
-        return Placement(self.line, self.notation, Queens(n, columns, rows))
+        return Placement(notation, n, columns, rows, line)
 
 
 class Block(NamedTuple):

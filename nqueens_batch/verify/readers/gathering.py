@@ -10,7 +10,6 @@ from nqueens_batch.verify.readers.entries import (
     Malformed,
     Notation,
     Placement,
-    Queens,
     Text,
     Wanted,
     require_few,
@@ -97,8 +96,8 @@ class Gatherer:
         pairs = list(zip(run.numbers[::2], run.numbers[1::2], strict=True))
         may_be_counts = run.is_bare and self._wanted.notation in (None, COUNTS)
         are_counts = may_be_counts and (self._wanted.notation or {(2, 0), (3, 0)} <= set(pairs[:LEAST_SOLVABLE]))
-        if not are_counts and (queens := paired(run.notation, run.numbers, self._wanted)):
-            self._append(Placement(run.lines[0], run.notation, queens))
+        if not are_counts and (board := paired(run.notation, run.numbers, self._wanted)):
+            self._append(board._replace(line=run.lines[0]))
         elif may_be_counts and not self._wanted.is_answer:
             for line, (n, value) in zip(run.lines, pairs, strict=True):
                 self._append(Claim(line, Count(str(value), value, n, is_sure=False), "row"))
@@ -113,21 +112,21 @@ class Gatherer:
         if self._is_elision(rows):
             self._append(Text(line, marks))
         elif height == 1 and marks.isdecimal() and marks.count("0") != len(marks) - 1 and self._wanted.allows(COLUMNS):
-            self._append(Placement(line, COLUMNS, Queens(len(marks), list(map(int, marks)))))
+            self._append(Placement(COLUMNS, len(marks), list(map(int, marks)), line=line))
         else:
             try:
-                self._append(Placement(line, GRID, read_grid([marks for _, marks in rows])))
+                self._append(read_grid([marks for _, marks in rows])._replace(line=line))
             except NotationError as error:
                 self._append(Malformed(rows[error.row][0], str(error), max(height, len(marks))))
 
     def _is_elision(self, rows: list[tuple[int, str]]) -> bool:
         """Dots alone on a line are text, unless they could be a further row of the grid above."""
         marks, above = rows[0][1], self.latest
-        is_further_row = above and above.notation is GRID and above.queens.n == len(marks)
+        is_further_row = above and above.notation is GRID and above.n == len(marks)
         return len(rows) == 1 and not marks.strip(".") and not is_further_row
 
     def _append(self, entry: Entry) -> None:
         self.entries.append(entry)
         if isinstance(entry, Placement):
-            require_few(entry.queens.n)
+            require_few(entry.n)
             self.latest, self.boards = entry, self.boards + 1

@@ -14,14 +14,13 @@ from nqueens_batch.verify.readers.entries import (
     Claim,
     Malformed,
     Placement,
-    Queens,
     Text,
     Wanted,
     unread,
 )
 from nqueens_batch.verify.readers.gathering import Gatherer
 from nqueens_batch.verify.readers.notations import COLUMNS, DICTIONARY, DIGITS, GRID, PAIRS, SQUARES
-from nqueens_batch.verify.readers.phrases import Broken, Line, Part, Row, Single, Whole, read_line, require_few_values
+from nqueens_batch.verify.readers.phrases import Line, Part, Row, Single, read_line, require_few_values
 
 OPEN_MODEL = r"(?:^[ \t]*+[vV](?: ++-?[1-9][0-9]*+)++\s*\n)++"  # lines of a SAT solver, with no 0 to end them
 # Line ends inside these do not end a line. Each becomes a space (`\v`), or in a quoted cell a cut (`\f`).
@@ -107,31 +106,31 @@ class LineReader:
         may_be_counts = self._wanted.notation in (None, COUNTS) and not self._wanted.is_answer
         row = bare_row(text) if may_be_counts and not said.counts else None
         for count in said.counts:  # a count's digits are none of a broken board's
-            parts = [part for part in parts if not (isinstance(part, Broken) and _is_count(part, count))]
-        if row and not any(isinstance(part, Whole | Row) for part in parts):
+            parts = [part for part in parts if not _is_count(part, count)]
+        if row and not any(isinstance(part, Placement | Row) for part in parts):
             self.found.add(Claim(self.line, row._replace(is_sure=False), "row"))
         elif parts:
             self._take_parts(text, parts, read.words > 0, [n] if n else said.sizes)
         elif not said.counts:
             self._take_rest(text, read)
 
-    def _short_boards(self, text: str, read: Line, said: Sentence, sizes: list[int]) -> Iterator[Whole | Broken]:
+    def _short_boards(self, text: str, read: Line, said: Sentence, sizes: list[int]) -> Iterator[Part]:
         """One square is a board only where n = 1 is in question. Among other boards, digits must be called one."""
         above = self.found.latest if self._wanted.allows(DIGITS) and _CALLED_A_BOARD.search(text[:200]) else None
         for phrase in read.short:
-            may_be_digits = self._has_digit_strings or (above and above.queens.n == len(phrase))
+            may_be_digits = self._has_digit_strings or (above and above.n == len(phrase))
             if phrase in _SMALLEST_BOARDS:
                 is_alone = not (read.words or read.parts) and read.values == 1
                 opens_the_file = not self._above and not (self._below and phrase.isdecimal())
                 is_asked = is_alone and (opens_the_file or 1 in (self._size, *self._wanted.sizes))
                 if is_asked or (1 in sizes and f"[{phrase}]" in text.replace('"', "")):
                     notation = _SMALLEST_BOARDS[phrase]
-                    yield Whole(DIGITS if self._has_digit_strings else notation, Queens(1, [int(phrase == "1")]))
+                    yield Placement(DIGITS if self._has_digit_strings else notation, 1, [int(phrase == "1")])
             elif may_be_digits and phrase not in said.named and _MOSTLY_DIGITS.fullmatch(phrase):
                 if re.fullmatch("[0-9]{4,10}", phrase):
-                    yield Whole(DIGITS, Queens(len(phrase), list(map(int, phrase))))
+                    yield Placement(DIGITS, len(phrase), list(map(int, phrase)))
                 elif read.words or read.values > 1:
-                    yield Broken(phrase, len(phrase))
+                    yield unread(0, phrase, len(phrase))
 
     def _take_parts(self, text: str, parts: list[Part], has_words: bool, sizes: list[int]) -> None:
         line, found = self.line, self.found
@@ -139,12 +138,10 @@ class LineReader:
         if len(parts) > len(singles) == 1 and len(singles[0].numbers) == 2:
             parts.remove(singles[0])  # a remark on the board or row beside it
         for part in parts:
-            if isinstance(part, Broken):
-                found.add(Malformed(line, part.problem) if part.problem else unread(line, part.text, part.values))
-            elif isinstance(part, Whole) and sizes and part.queens.n not in sizes:
-                found.add(Malformed(line, f"the line says n = {sizes[-1]}, but has {plural(part.queens.n, 'queen')}"))
-            elif isinstance(part, Whole):
-                found.add(Placement(line, *part))
+            if isinstance(part, Placement) and sizes and part.n not in sizes:
+                found.add(Malformed(line, f"the line says n = {sizes[-1]}, but has {plural(part.n, 'queen')}"))
+            elif isinstance(part, Placement | Malformed):
+                found.add(part._replace(line=line))
             elif isinstance(part, Row) and text.strip() == str(found.boards + 1) and not found.rows:
                 found.add(Text(line, text))  # the number of board 1000 looks like a row
             elif isinstance(part, Row):
@@ -175,8 +172,8 @@ class LineReader:
             self.found.add(Text(self.line, text))
 
 
-def _is_count(part: Broken, count: Count) -> bool:
-    return count.text in part.text and part.values - len(count.text.split()) < 3
+def _is_count(part: Part, count: Count) -> bool:
+    return isinstance(part, Malformed) and count.text in part.problem and part.values - len(count.text.split()) < 3
 
 
 def _unwrapped(match: re.Match[str]) -> str:

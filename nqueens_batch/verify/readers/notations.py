@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from math import isqrt
 
 from nqueens_batch.formats.notation import (
@@ -14,7 +14,7 @@ from nqueens_batch.formats.notation import (
     require_square,
     square_names,
 )
-from nqueens_batch.verify.readers.entries import LEAST_SOLVABLE, Notation, Queens, Wanted
+from nqueens_batch.verify.readers.entries import LEAST_SOLVABLE, Notation, Placement, Wanted
 
 FEN = Notation("fen", "FEN", is_chess=True)
 FLAT = Notation("flat", "grids on one line")
@@ -35,11 +35,11 @@ _BARE = re.compile(r"-?\w(?:.*\w)?", re.S)  # without the punctuation at both en
 _ORDINAL = re.compile(r"\W*+[a-z]{0,4}[0-9]{1,9}+(?:/[0-9]++)?( ?[:=,;\t]|\. | - )(?!.*\1)", re.I)  # `3:`, `3.`, `1/2:`
 
 
-def read_board(phrase: str, wanted: Wanted) -> tuple[Notation, Queens] | None:
+def read_board(phrase: str, wanted: Wanted) -> Placement | None:
     """The whole board in a phrase, which a number may lead. Raises NotationError for a notation's broken rules."""
     for text in (phrase, without_ordinal(phrase))[: 1 + bool(_ORDINAL.match(phrase))]:
-        for read in _READERS:
-            if (found := read(text, wanted)) and wanted.allows(found[0]):
+        for read in (_fen, _flat, _numbers, _squares):
+            if (found := read(text, wanted)) and wanted.allows(found.notation):
                 return found
     return None
 
@@ -68,7 +68,7 @@ def read_row(phrase: str, is_among_words: bool) -> str | None:
     return marks if ("Q" in marks and len(counts) < n) or has_odd_mark or 2 * empty >= n else None
 
 
-def read_grid(rows: Sequence[str]) -> Queens:
+def read_grid(rows: Sequence[str], notation: Notation = GRID) -> Placement:
     """Without a Q, the queens are the 1s among 0s, or the one mark that differs from the commonest."""
     require_square(list(map(len, rows)))
     counts, n = Counter("".join(rows)), len(rows)
@@ -81,17 +81,17 @@ def read_grid(rows: Sequence[str]) -> Queens:
         raise NotationError(f"{stray!r} is not a square of a grid; {remedy}", "".join(rows).index(stray) // n)
     if counts[queen] >= 2 * n or queen in "._-0":
         raise NotationError(f"cannot tell the queens of this grid; {remedy}")
-    return _queens_in([[column for column, mark in enumerate(row) if mark == queen] for row in rows])
+    return _queens_in(notation, [[column for column, mark in enumerate(row) if mark == queen] for row in rows])
 
 
-def paired(notation: Notation, numbers: Sequence[int], wanted: Wanted) -> Queens | None:
+def paired(notation: Notation, numbers: Sequence[int], wanted: Wanted) -> Placement | None:
     """The board that a row, a column, a row and so on make. A dictionary's keys only put its values in order."""
     rows, columns, n = numbers[::2], numbers[1::2], len(numbers) // 2
     if n < LEAST_SOLVABLE or not _fit(list(map(max, rows, columns)), wanted):
         return None
     if notation is DICTIONARY and is_permutation(rows):
-        return Queens(n, [column for _, column in sorted(zip(rows, columns, strict=True))])
-    return Queens(n, columns, rows)
+        return Placement(notation, n, [column for _, column in sorted(zip(rows, columns, strict=True))])
+    return Placement(notation, n, columns, rows)
 
 
 def is_permutation(numbers: Sequence[int]) -> bool:
@@ -112,15 +112,15 @@ def _fit(values: Sequence[int], wanted: Wanted) -> bool:
     return bool(wanted.notation) or (is_spread and (is_on_board or 4 * sum(not 0 <= x <= n for x in values) <= n))
 
 
-def _fen(text: str, wanted: Wanted) -> tuple[Notation, Queens] | None:
+def _fen(text: str, wanted: Wanted) -> Placement | None:
     bare = _BARE.search(text) if text.count("/") > 1 and "Q" in marks_of(text) else None
     if not bare or not (rows := fen_rows(text.strip(":= ")) or fen_rows(bare[0])):
         return None
     require_square([row.width for row in rows])
-    return FEN, _queens_in([row.queens for row in rows])
+    return _queens_in(FEN, [row.queens for row in rows])
 
 
-def _flat(text: str, wanted: Wanted) -> tuple[Notation, Queens] | None:
+def _flat(text: str, wanted: Wanted) -> Placement | None:
     """All n * n squares in one phrase. A row of a wider grid has too few queens to be one."""
     marks = "" if re.search("[2-9]", text) else marks_of(text.lstrip(":= "))
     n = isqrt(len(marks))
@@ -128,10 +128,10 @@ def _flat(text: str, wanted: Wanted) -> tuple[Notation, Queens] | None:
         return None
     if set(map(len, re.findall(r"[^\s,;|:=]+", text))) not in ({1}, {n}, {n * n}):
         return None
-    return FLAT, read_grid([marks[start : start + n] for start in range(0, n * n, n)])
+    return read_grid([marks[start : start + n] for start in range(0, n * n, n)], FLAT)
 
 
-def _numbers(text: str, wanted: Wanted) -> tuple[Notation, Queens] | None:
+def _numbers(text: str, wanted: Wanted) -> Placement | None:
     """One separator throughout makes columns, and two in turns make pairs."""
     bare = _BARE.search(re.sub(r"(?i)(?<!\S)v\s", "", text) if "-" in text else text)
     parts = _NUMBER.split(bare[0] if bare else "")
@@ -143,16 +143,15 @@ def _numbers(text: str, wanted: Wanted) -> tuple[Notation, Queens] | None:
         return None
     if inner != outer or wanted.notation == PAIRS.name:
         notation = DICTIONARY if inner.pop() in _KEY_MARKS else PAIRS
-        queens = None if len(numbers) % 2 else paired(notation, numbers, wanted)
-        return queens and (notation, queens)
+        return None if len(numbers) % 2 else paired(notation, numbers, wanted)
     if 2 * text.count("-") > len(numbers) >= LEAST_SOLVABLE**2 and min(numbers) < 0:
         return _sat([literal for literal in numbers if literal], wanted)
     is_long_enough = len(numbers) >= LEAST_SOLVABLE or len(numbers) in wanted.sizes
     is_board = is_long_enough and not (wanted.allows(GRID) and _is_drawn(numbers)) and _fit(numbers, wanted)
-    return (COLUMNS, Queens(len(numbers), numbers)) if is_board else None
+    return Placement(COLUMNS, len(numbers), numbers) if is_board else None
 
 
-def _sat(literals: list[int], wanted: Wanted) -> tuple[Notation, Queens] | None:
+def _sat(literals: list[int], wanted: Wanted) -> Placement | None:
     """Variable 1 + n * row + column is true where a queen stands. An encoding's own variables come after those."""
     n = isqrt(len(literals))
     has_further = n * n != len(literals) or sum(literal > 0 for literal in literals) > n + 1
@@ -160,22 +159,19 @@ def _sat(literals: list[int], wanted: Wanted) -> tuple[Notation, Queens] | None:
         return None
     n = min(n, *wanted.sizes) if has_further else n
     squares = [divmod(literal - 1, n) for literal in sorted(literals) if 0 < literal <= n * n]
-    return SAT, Queens(n, [column for _, column in squares], [row for row, _ in squares])
+    return Placement(SAT, n, [column for _, column in squares], [row for row, _ in squares])
 
 
-def _squares(text: str, wanted: Wanted) -> tuple[Notation, Queens] | None:
+def _squares(text: str, wanted: Wanted) -> Placement | None:
     names = square_names(bare[0]) if (bare := _BARE.search(text)) and not bare[0][0].isdigit() else []
     n, places = len(names), list(filter(None, map(file_and_rank, names)))
     if n < LEAST_SOLVABLE or len(places) < n or not _fit([max(file + 1, rank) for file, rank in places], wanted):
         return None
-    return SQUARES, Queens(n, [file for file, _ in places], [n - rank for _, rank in places])
+    return Placement(SQUARES, n, [file for file, _ in places], [n - rank for _, rank in places])
 
 
-def _queens_in(rows: Sequence[Sequence[int]]) -> Queens:
+def _queens_in(notation: Notation, rows: Sequence[Sequence[int]]) -> Placement:
     """The board with queens on these columns of each row."""
     columns = [column for row in rows for column in row]
-    is_even = all(len(row) == 1 for row in rows)
-    return Queens(len(rows), columns, None if is_even else [index for index, row in enumerate(rows) for _ in row])
-
-
-_READERS: tuple[Callable[[str, Wanted], tuple[Notation, Queens] | None], ...] = (_fen, _flat, _numbers, _squares)
+    numbers = [index for index, row in enumerate(rows) for _ in row]
+    return Placement(notation, len(rows), columns, None if numbers == list(range(len(rows))) else numbers)

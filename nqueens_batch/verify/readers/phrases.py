@@ -8,16 +8,8 @@ from typing import NamedTuple
 from nqueens_batch.formats.counts.names import TIME_UNIT
 from nqueens_batch.formats.counts.sentences import DATE, GROUPED
 from nqueens_batch.formats.notation import QUEEN, NotationError
-from nqueens_batch.verify.readers.entries import MAX_QUEENS, Notation, Queens, Wanted, require_few
-from nqueens_batch.verify.readers.notations import (
-    ATOMS,
-    DICTIONARY,
-    GRID,
-    PAIRS,
-    read_board,
-    read_row,
-    without_ordinal,
-)
+from nqueens_batch.verify.readers.entries import MAX_QUEENS, Malformed, Notation, Placement, Wanted, require_few, unread
+from nqueens_batch.verify.readers.notations import ATOMS, DICTIONARY, GRID, PAIRS, read_board, read_row, without_ordinal
 
 _FLOAT = r"-?[0-9]{1,7}(?:\.0*+|(?:\.[0-9]{1,20})?e\+0[0-6])(?![0-9.e])"
 # Syntax that looks like words, times or quotes, and its plain spelling.
@@ -66,11 +58,6 @@ _VALUE = re.compile(rf"(?<![0-9])(?![0-9]{{3,}}+[a-z]\b)[0-9]++|(?<![a-z])[{QUEE
 _SHORT = 200  # characters of a line that is worth remembering: the grids of one size have only n different rows
 
 
-class Whole(NamedTuple):
-    notation: Notation
-    queens: Queens
-
-
 class Single(NamedTuple):
     """Queens that are named one by one: a row, a column, a row and so on."""
 
@@ -82,19 +69,11 @@ class Row(NamedTuple):
     marks: str
 
 
-class Broken(NamedTuple):
-    """Three values or more that are no board, and why not if that is known."""
-
-    text: str
-    values: int
-    problem: str | None = None
-
-
-Part = Whole | Single | Row | Broken
+Part = Placement | Single | Row | Malformed
 
 
 class Line(NamedTuple):
-    """What the phrases of a line are. `short` has those with one or two values, and `values` counts these."""
+    """What the phrases of a line are, on whichever line it is. `short` has those with one or two `values`."""
 
     parts: list[Part]
     short: list[str]
@@ -122,7 +101,7 @@ def _read_line(text: str, wanted: Wanted) -> Line:
         if cut and (kind := next((kind for kind in _KINDS if cut[kind]), None)):
             numbers = list(map(int, re.findall("(?<![0-9])-?[0-9]+", cut[kind])))
             single = Single(_KINDS[kind], numbers[::-1] if kind == "turned" else numbers)
-            line.parts.append(single if wanted.allows(single.notation) else Broken(cut[0], len(numbers) // 2))
+            line.parts.append(single if wanted.allows(single.notation) else unread(0, cut[0], len(numbers) // 2))
         follows_word = bool(cut and cut["word"])
     return line._replace(values=values)
 
@@ -141,21 +120,21 @@ def _cut(text: str) -> Iterator[tuple[str, re.Match[str] | None]]:
     yield text[start:], None
 
 
-def _read_phrase(phrase: str, wanted: Wanted, is_among_words: bool, follows_word: bool) -> Whole | Row | Broken | None:
+def _read_phrase(phrase: str, wanted: Wanted, is_among_words: bool, follows_word: bool) -> Part | None:
     if len(phrase.strip()) < 2:
         return None
     try:
         if board := read_board(phrase, wanted):
-            return Whole(*board)
+            return board
     except NotationError as error:
-        return Broken(phrase, MAX_QUEENS, str(error))
+        return Malformed(0, str(error))
     marks = read_row(phrase, is_among_words)
     is_labelled_number = follows_word and re.fullmatch(r"\W*+1[01]*+\W*+", phrase) and marks and marks.isdecimal()
     if marks and not is_labelled_number:
-        return Row(marks) if wanted.allows(GRID) else Broken(phrase, 1) if len(set(marks)) > 1 else None
+        return Row(marks) if wanted.allows(GRID) else unread(0, phrase, 1) if len(set(marks)) > 1 else None
     values, largest = len(_VALUE.findall(phrase)), max(wanted.sizes, default=MAX_QUEENS)
     off_board = sum(not 0 <= int(number) <= largest for number in re.findall(r"(?<!\w)-?[0-9]{1,9}\b", phrase))
-    return Broken(phrase.lstrip(":= "), values - off_board) if values >= 3 else None
+    return unread(0, phrase.lstrip(":= "), values - off_board) if values >= 3 else None
 
 
 def require_few_values(text: str) -> None:

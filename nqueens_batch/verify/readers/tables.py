@@ -9,9 +9,9 @@ from nqueens_batch.formats.counts.sentences import whole
 from nqueens_batch.formats.counts.tables import CountTable, count_table, headers_over
 from nqueens_batch.formats.spreadsheet import ALIGNED, Header, headers
 from nqueens_batch.support.text import quoted
-from nqueens_batch.verify.readers.entries import Claim, Entry, Heading, Malformed, Text, Wanted, unread
+from nqueens_batch.verify.readers.entries import Claim, Entry, Heading, Malformed, Placement, Text, Wanted, unread
 from nqueens_batch.verify.readers.notations import is_permutation
-from nqueens_batch.verify.readers.phrases import Single, Whole, read_line
+from nqueens_batch.verify.readers.phrases import Single, read_line
 
 _MAY_HEAD = re.compile(r"[^\w\[{]*+(?:[^\W\d]|0\W++1\W++2\b|1\W++2\W++3\b)")
 _ONLY_NUMBERS = re.compile(r"[\s,;|]*+(?:[0-9]++[\s,;|]*+){2,}+")
@@ -77,7 +77,7 @@ class Table(NamedTuple):
 
 def _with_boards(cells: list[str], wanted: Wanted) -> Iterator[Cell]:
     for cell in cells:
-        if not cell.isdecimal() and any(isinstance(part, Whole | Single) for part in read_line(cell, wanted).parts):
+        if not cell.isdecimal() and any(isinstance(part, Placement | Single) for part in read_line(cell, wanted).parts):
             yield Cell(cell)
 
 
