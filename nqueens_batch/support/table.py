@@ -17,6 +17,9 @@ TABLE_FORMATS = ("csv", "json", "markdown", "latex")
 _GAP = "  "
 _DIGITS = 4  # significant ones, in a table for a README or a paper
 _MARKDOWN_SIGN = r"[\\`*\[\]<>|&~$@:]|(?<![^\W_])_|_(?![^\W_])"  # an underscore inside a word is plain
+_LATEX_BEFORE = r"\begingroup\footnotesize\setlength{\tabcolsep}{2.5pt}\sbox0{%"
+_LATEX_AFTER = r"""}\ifdefined\resizebox\ifdim\wd0>\linewidth\sbox0{\resizebox{\linewidth}{!}{\usebox0}}\fi\fi
+\noindent\usebox0\endgroup"""
 _LATEX_SIGNS = {
     **{sign: f"\\{sign}" for sign in "&%$#_{}"},
     "\\": r"\textbackslash{}",
@@ -53,11 +56,11 @@ class Table:
         return "\n".join(f"| {' | '.join(row)} |" for row in (headings, rules, *rows))
 
     def as_latex(self) -> str:
-        """A `tabular` that needs no package."""
+        """A `tabular` in small type. It needs no package, and shrinks to the line where graphicx is loaded."""
         headings, *rows = (" & ".join(map(_for_latex, row)) + r" \\" for row in (self.headings, *self.rows))
         columns = "".join("r" if heading in self.numeric else "l" for heading in self.headings)
-        lines = [rf"\begin{{tabular}}{{{columns}}}", r"\hline", headings, r"\hline", *rows, r"\hline", r"\end{tabular}"]
-        return "\n".join(lines)
+        lines = [rf"\begin{{tabular}}{{{columns}}}", r"\hline", headings, r"\hline", *rows, r"\hline"]
+        return "\n".join([_LATEX_BEFORE, *lines, r"\end{tabular}%", _LATEX_AFTER])
 
     def _aligned(self, column: tuple[str, ...]) -> list[str]:
         align, length = str.rjust if column[0] in self.numeric else str.ljust, max(map(len, column))

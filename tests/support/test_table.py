@@ -1,7 +1,10 @@
 import csv
 import json
+import shutil
+import subprocess
 
 import pandas as pd
+import pytest
 from markdown_it import MarkdownIt
 
 from nqueens_batch.support.table import formatted
@@ -29,8 +32,17 @@ def test_a_name_stays_text_in_markdown():
 
 def test_a_name_stays_text_in_latex():
     lines = formatted(FRAME, "latex").splitlines()
-    assert lines[:3] == [r"\begin{tabular}{rlr}", r"\hline", r"n & solver & speed\_up \\"]
-    assert lines[4] == (
+    assert lines[1:4] == [r"\begin{tabular}{rlr}", r"\hline", r"n & solver & speed\_up \\"]
+    assert lines[5] == (
         r"8 & =a\textbar{}b\_c *d* \textless{}i\textgreater{} \& 5\% \$x\$ "
         r"\#\{\}\textbackslash{}\textasciicircum{}\textasciitilde{}-{}- & 0.00001235 \\"
     )
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs LaTeX")
+@pytest.mark.parametrize(("preamble", "columns"), [("", 6), (r"\usepackage{graphicx}", 20)])
+def test_a_latex_table_fits_the_line(tmp_path, preamble, columns):
+    table = formatted(pd.DataFrame({f"time_{at}": [0.00001234] for at in range(columns)}), "latex")
+    (tmp_path / "lab.tex").write_text(rf"\documentclass{{article}}{preamble}\begin{{document}}{table}\end{{document}}")
+    subprocess.run(["pdflatex", "-interaction=batchmode", "lab"], cwd=tmp_path, check=True, capture_output=True)
+    assert b"Overfull" not in (tmp_path / "lab.log").read_bytes()
