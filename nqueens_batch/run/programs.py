@@ -61,7 +61,7 @@ class Call:
     seconds: float
     cpu_seconds: float
     peak_mb: float | None
-    """None if it cannot be told from the stopwatch's own memory."""
+    """None if it cannot be told from the stopwatch's own memory, or the system cannot add it up."""
     solutions: int | None
     status: Literal["ok", "unreadable", "failed", "timeout"]
     output: str
@@ -100,7 +100,7 @@ def run_program(program: Program, n: int, workers: int, timeout: float | None) -
         measured = result.read_text().split() if result.exists() else []
     seconds, cpu_seconds, largest, stopwatchs_own, status = map(float, measured or (0, 0, 0, 0, 1))
     peak = max(largest, together)
-    usage = seconds, cpu_seconds, round(peak / 1e6, 1) if peak > stopwatchs_own else None
+    usage = seconds, cpu_seconds, round(peak / 1e6, 1) if stopwatchs_own < peak < math.inf else None
     output = "\n".join(filter(None, (stream.text.strip()[-_SHOWN:] for stream in (printed, errors))))
     if printed.is_endless or errors.is_endless:
         return Call(*usage, None, "failed", f"{output}\n[stopped after {byte_size(MOST_OUTPUT)} of output]")
@@ -138,7 +138,7 @@ class _Stream(threading.Thread):
         return re.sub(r"\r\n?", "\n", kept.replace(b"\0", b"").decode("utf-8-sig", "replace"))
 
 
-def _watch(command: list[str], environment: dict[str, str]) -> tuple[_Stream, _Stream, int]:
+def _watch(command: list[str], environment: dict[str, str]) -> tuple[_Stream, _Stream, float]:
     """Run the stopwatch. Give the output, the errors, and the most memory seen in its descendants together."""
     pipe = subprocess.PIPE
     stopwatch = subprocess.Popen(
@@ -147,7 +147,7 @@ def _watch(command: list[str], environment: dict[str, str]) -> tuple[_Stream, _S
     with stopwatch:
         printed, errors = _Stream(stopwatch.stdout), _Stream(stopwatch.stderr)
         try:
-            peak, pause = 0, _FIRST_LOOK
+            peak, pause = 0.0, _FIRST_LOOK
             printed.join(pause)  # the output ends with the stopwatch, so no quick polling disturbs the program
             while printed.is_alive() and not errors.is_endless and stopwatch.poll() is None:
                 started = time.thread_time()
@@ -162,16 +162,18 @@ def _watch(command: list[str], environment: dict[str, str]) -> tuple[_Stream, _S
     return printed, errors, peak
 
 
-def _memory_below(pid: int) -> int:
-    """What its descendants hold together. Linux divides a shared page among those who share it; others cannot tell."""
+def _memory_below(pid: int) -> float:
+    """What its descendants hold together, or infinity. Only Linux divides a shared page among those who share it."""
     import psutil
 
     def alive() -> list[psutil.Process]:
         return [process for process in psutil.Process(pid).children(recursive=True) if process.memory_info().rss]
 
     try:
-        if sys.platform != "linux" or len(processes := alive()) < 2:  # the stopwatch knows the peak of one
+        if os.name == "nt" or len(processes := alive()) < 2:  # the stopwatch knows the peak of one, or of a Windows job
             return 0
+        if sys.platform != "linux":
+            return math.inf
         together = sum(int(process.memory_full_info().pss) for process in processes)
         return together if set(processes) <= set(alive()) else 0  # the share of one that ended may have counted twice
     except psutil.Error:  # one has just ended

@@ -3,6 +3,7 @@ import signal
 import subprocess
 import sys
 import time
+from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -140,6 +141,14 @@ def test_usage_includes_the_children_but_not_this_process(command):
 def test_pages_that_forks_share_count_once(command):
     source = "import os, time\nheld = b'x' * 200_000_000\nfor _ in range(3): os.fork()\ntime.sleep(1)"
     assert 200 < call(command(source)).peak_mb < 240
+
+
+@posix
+@pytest.mark.parametrize("forks", [0, 1])
+def test_the_memory_of_several_processes_is_unknown_on_macos(command, monkeypatch, forks):
+    monkeypatch.setattr("nqueens_batch.run.programs.sys", SimpleNamespace(platform="darwin"))
+    source = f"import os, time\nheld = b'x' * 50_000_000\nfor _ in range({forks}): os.fork()\ntime.sleep(1)"
+    assert (call(command(source)).peak_mb is None) == bool(forks)
 
 
 def test_a_command_without_n_gets_it_on_standard_input():
