@@ -12,7 +12,10 @@ from nqueens_batch.report.content import Plot, Section, factor, remarks, table
 from nqueens_batch.report.run_sections import circumstances
 from nqueens_batch.report.samples import SHORT_SECONDS, Sample, faults, samples_of
 from nqueens_batch.run.reader import Run
+from nqueens_batch.run.record import LONG
+from nqueens_batch.support.build import this_build
 from nqueens_batch.support.progress import LOG
+from nqueens_batch.support.sizes import format_sizes
 from nqueens_batch.support.table import printable, records
 from nqueens_batch.support.wording import duration, plural
 
@@ -50,6 +53,7 @@ class Against:
             raise InputError(f"--fail-if-slower has nothing to judge: {self.name} has no time in common with this run")
         if not judged:
             LOG.warning("--fail-if-slower judges no time under %s; add a larger n", duration(SHORT_SECONDS))
+        self._require_fresh([pair.this for pair in judged])
         for pair in (pair for pair in judged if pair.ratio > limit):
             here, there = (duration(sample["median"]) for sample in (pair.this, pair.other))
             series = f"n = {pair.this['n']}, {_label(pair.this)}"
@@ -57,6 +61,19 @@ class Against:
             yield f"{series}: {here}, which is {factor(pair.ratio)} times the {there} in {self.name}"
         for call in records(lost):
             yield printable(f"n = {call['n']}, {call['solver']}: {call['status']}, though it has a time in {self.name}")
+
+    def _require_fresh(self, judged: list[Sample]) -> None:
+        """A folder that is used again keeps the series that the last command did not ask for, and long counts."""
+        (last,) = records(self._run.timings.sort_values("invocation", kind="stable").tail(1))
+        stale = [one["n"] for one in judged if (one["build"], one["machine"]) != (last["build"], last["machine"])]
+        stale += [
+            one["n"] for one in judged if (one["cpu_seconds"] or 0) > LONG and one["build"] not in (None, this_build())
+        ]
+        if stale:
+            raise InputError(
+                f"--fail-if-slower cannot judge n = {format_sizes(stale)}, timed by an earlier build or machine; "
+                "run into a new folder, or with --fresh"
+            )
 
     def _cautions(self) -> dict[str, set[int]]:
         sizes = defaultdict(set)

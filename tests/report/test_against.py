@@ -5,6 +5,7 @@ from made_up_runs import make_run, outside, read_csv, read_page, table, text_of,
 from nqueens_batch import InputError, write_report
 from nqueens_batch.cli.report import command
 from nqueens_batch.report import Report
+from nqueens_batch.support.build import this_build
 
 pytestmark = pytest.mark.usefixtures("no_plots")
 
@@ -39,6 +40,20 @@ def test_a_gate_with_nothing_to_judge_does_not_pass(runs, these):
         gate(new, old)
     write_report(new, old)
     assert "nothing to compare" in text_of(read_page(new), "comparison")
+
+
+@pytest.mark.parametrize("newer", [{"n": 15}, {"n": 16, "method": "colours"}])
+def test_the_gate_passes_no_time_that_a_folder_kept_from_an_earlier_build(runs, newer):
+    before = timed(15, [1], build="a") + timed(16, [70], build="a")
+    with pytest.raises(InputError, match=r"cannot judge n = (15-)?16, .* --fresh"):
+        gate(*runs(before + timed(times=[1], build="b", invocation=1, **newer), before))
+
+
+def test_the_gate_passes_no_long_count_that_this_build_did_not_repeat(runs):
+    new, old = runs(timed(21, [70], cpu_seconds=70, build="a"), timed(21, [70], cpu_seconds=70, build="a"))
+    with pytest.raises(InputError, match="cannot judge n = 21"):
+        gate(new, old)
+    assert gate(make_run(new, timed(21, [70], cpu_seconds=70, build=this_build())), old) == 0
 
 
 def test_the_gate_holds_no_count_against_a_listing(runs):
