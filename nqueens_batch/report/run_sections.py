@@ -1,6 +1,5 @@
 """The sections about what a run found, and where it ran."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 from itertools import groupby
@@ -8,8 +7,10 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from nqueens_batch import known
+from nqueens_batch.formats.spreadsheet import headers
 from nqueens_batch.report import board_plots
 from nqueens_batch.report.content import Plot, Section, factor, remarks, table, time_cell
 from nqueens_batch.report.drawing import AMBER, BLUE
@@ -18,7 +19,9 @@ from nqueens_batch.run.record import Invocation, solutions_name
 from nqueens_batch.run.unfinished import Begun
 from nqueens_batch.support.progress import LOG
 from nqueens_batch.support.sizes import format_sizes
+from nqueens_batch.support.source import as_text
 from nqueens_batch.support.table import digits, printable, records
+from nqueens_batch.support.text import DELIMITERS
 
 _QUICK_TO_READ = 400_000  # solutions
 
@@ -125,12 +128,9 @@ def positions(folder: Path, summary: pd.DataFrame) -> Iterator[Section]:
         if not (0 < (row["solutions"] or 0) <= _QUICK_TO_READ and path.is_file()):
             continue
         try:
-            frame = pd.read_csv(path, dtype=np.int64)
-            solutions = frame[[f"row{at + ('row0' not in frame)}" for at in range(n)]].to_numpy()
-            if solutions.shape != (row["solutions"], n) or (np.sort(solutions) != np.arange(n) + solutions.min()).any():
-                raise ValueError
-        except (KeyError, OSError, OverflowError, ValueError):
-            LOG.warning("%s", printable(f"{path} is left out of the report: it is not as `run` wrote it"))
+            solutions = _read_solutions(path, n, row["solutions"])
+        except (OSError, StopIteration, ValueError):
+            LOG.warning("%s", printable(f"{path} is left out of the report: it is damaged; `verify` says where"))
             continue
         heat = "The share of the solutions that have a queen on each square."
         plots = [
@@ -148,18 +148,27 @@ def provenance(run: Run) -> Iterator[Section]:
 
 
 def circumstances(run: Run) -> dict[str, str]:
-    """What a run's times depend on, besides the series."""
-    found = defaultdict(set)
-    for invocation in run.manifest.invocations if run.manifest else []:
-        facts = {f"machine's {name}": value for name, value in invocation.machine.items()}
-        facts |= {f"{name} version": number for name, number in invocation.versions.items()}
-        facts |= {
-            "vector back end": invocation.backend,
-            "share of the work": (run.manifest and run.manifest.shard) or "all",
-        }
-        for name, value in facts.items():
-            found[printable(name)].add(printable(value))
-    return {name: " and ".join(sorted(values)) for name, values in found.items()}
+    """What the times of a run's last command depend on, besides the series."""
+    if not (run.manifest and run.manifest.invocations):
+        return {}
+    last = run.manifest.invocations[-1]
+    facts = {f"machine's {name}": value for name, value in last.machine.items()}
+    facts |= {"build": last.build, "vector back end": last.backend, "share of the work": run.manifest.shard or "all"}
+    facts |= {f"{name} version": number for name, number in last.versions.items()}
+    return {printable(name): printable(value) for name, value in facts.items()}
+
+
+def _read_solutions(path: Path, n: int, count: int) -> NDArray[np.int64]:
+    """By the names of the columns, also after a spreadsheet has saved the file again."""
+    with path.open("rb") as file:
+        text = as_text(file, path.name)
+        header = next(one for line in text for one in headers(line, DELIMITERS) if {"row0", "row1"} & {*one.names})
+        names = [f"row{row + ('row0' not in header.names)}" for row in range(n)]
+        frame = pd.read_csv(text, sep=header.delimiter, names=header.names, usecols=names, dtype=float)
+    solutions = frame.dropna(how="all")[names].to_numpy()
+    if len(solutions) != count or (np.sort(solutions) != np.arange(n) + solutions.min()).any():
+        raise ValueError
+    return solutions.astype(np.int64)
 
 
 def _state(n: int, method: str, of: int, shards: list[Begun]) -> str:

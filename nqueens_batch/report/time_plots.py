@@ -96,7 +96,8 @@ def _lines(axes: Axes, samples: pd.DataFrame) -> Iterator[tuple[pd.DataFrame, Lo
     for sample in records(samples.drop_duplicates("place").sort_values("place")):
         axes.plot([], [], label=_shortened(sample["curve"]), **_look(sample["place"]))
     for rank, workers in enumerate(worker_counts):
-        axes.plot([], [], label=plural(workers, "worker"), **_faded(GREY, rank, len(worker_counts)))
+        key = _faded(GREY, rank, len(worker_counts)) if len(worker_counts) > 1 else {"linestyle": "none"}
+        axes.plot([], [], label=plural(workers, "worker"), **key)
     for _, line in samples.groupby(["place", "workers"]):
         yield line, _look(line["place"].iloc[0], worker_counts.index(line["workers"].iloc[0]), len(worker_counts))
 

@@ -43,17 +43,18 @@ def times(samples: pd.DataFrame) -> Iterator[Section]:
     whose = "" if samples["is_ours"].all() else " of nqueens-batch"
     lead += [f"The method {name}{whose} {does}." for name, does in _METHODS.items() if name in set(samples["method"])]
     caption = "Each point is one measurement."
-    if samples["runs"].max() > 1:
+    if is_repeated := samples["runs"].max() > 1:
         lead.append("The spread is the standard deviation, as a share of the median.")
         caption = "Each point is a median; its bar runs from the shortest time to the longest."
     before = samples.assign(n=samples["n"] + 1, before=samples["median"].mask(samples["is_short"]))
     keys = ["n", "name", "workers"]
     samples = samples.merge(before[[*keys, "before"]], on=keys, how="left")
     if samples["before"].notna().any():
-        lead.append("Growth is the median over that of n \u2212 1.")
+        lead.append("Growth is the time divided by that for n \u2212 1.")
     plot = Plot("time", caption, partial(time_plots.time, samples), wide=True, height=4)
-    rows = records(samples.sort_values("mode", key=lambda modes: modes == "listed", kind="stable"))
-    yield Section("time", "Time", " ".join(lead), table(map(_time_cells, rows)), [plot], warnings=_cautions(samples))
+    in_order = samples.sort_values("mode", key=lambda modes: modes == "listed", kind="stable")
+    rows = [_time_cells(sample, is_repeated) for sample in records(in_order)]
+    yield Section("time", "Time", " ".join(lead), table(rows), [plot], warnings=_cautions(samples))
 
 
 def scaling(samples: pd.DataFrame) -> Iterator[Section]:
@@ -90,10 +91,10 @@ def split(samples: pd.DataFrame) -> Iterator[Section]:
         yield Section("split", "Search and writing", lead, table(rows), [plot], on_terminal=False)
 
 
-def _time_cells(sample: Sample) -> dict[str, object]:
+def _time_cells(sample: Sample, is_repeated: bool) -> dict[str, object]:
     return {
         **series_cells(sample),
-        "runs": sample["runs"],
+        "runs": sample["runs"] if is_repeated else None,
         "median": duration(sample["median"]),
         "minimum": duration(sample["minimum"]) if sample["runs"] > 1 else None,
         "spread": percent(sample["spread"]),

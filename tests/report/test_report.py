@@ -17,6 +17,7 @@ from support import ROOT, cli
 from nqueens_batch import run_batch, write_report
 from nqueens_batch.cli.report import command
 from nqueens_batch.report import Report
+from nqueens_batch.support.build import this_build
 
 FIXTURES = ROOT / "tests" / "fixtures"
 PLOTS = {
@@ -86,6 +87,12 @@ def test_the_page_needs_no_other_file_and_holds_its_plots_as_they_are_saved(lab)
     assert all(imread(plots / f"{name}.png")[..., :3].std() > 0.05 for name in PLOTS)
 
 
+def test_a_comparison_names_both_builds(lab):
+    report = Report(lab[0], FIXTURES / "finished")
+    note = f"the runs differ in the build: {this_build()} here; 1.0.0 there"
+    assert any(note in section.notes for section in report.sections)
+
+
 def test_the_same_data_gives_the_same_files(tmp_path):
     write_report(folder := make_run(tmp_path, timed(12, [1, 2])))
     before = contents(folder)
@@ -151,9 +158,11 @@ def test_the_heat_map_agrees_with_the_naive_solver(tmp_path):
     assert drawn(folder, "heat-map").collections[0].get_array().tolist() == expected
 
 
-def test_solutions_are_read_by_the_names_of_their_columns(tmp_path):
+@pytest.mark.parametrize(("mark", "encoding"), [(",", "utf-8"), (";", "utf-8-sig"), ("\t", "utf-16")])
+def test_solutions_are_read_by_the_names_of_their_columns_as_a_spreadsheet_saves_them(tmp_path, mark, encoding):
     path = shutil.copytree(FIXTURES / "finished", tmp_path / "run") / "solutions" / "n06.csv"
-    path.write_text("".join(",".join(line.split(",")[::-1]) + "\n" for line in path.read_text().splitlines()))
+    lines = ["Six queens", *(mark.join(line.split(",")[::-1]) for line in path.read_text().upper().splitlines())]
+    path.write_text("\n".join([*lines, mark * 5]), encoding, newline="\r\n")
     (section,) = (section for section in Report(tmp_path / "run").sections if section.name == "positions")
     assert list(map(tuple, section.plots[0].draw.args[0])) == list(naive.solutions(6))
 
