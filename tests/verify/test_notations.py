@@ -111,6 +111,8 @@ RIGHT = [
     "me@pc:~/q$\n" + A,
     A.replace("\n", "  # one queen\n"),
     A + "Solution: 2413",
+    A + "[... 1 more ...]",
+    "4 queens, board 7: 1 3 0 2",
     '{"solution": 1, "queens": [1, 3, 0, 2]}',
     '{"board": "2413", "solution": 1}',
     '{"q": [2, 4, 1, 3], "solution": 1}',

@@ -116,7 +116,7 @@ def _name(label: str, after: str, follows_size: bool) -> tuple[Name, str]:
     if is_labelled and name_of(label).kind:
         name = name_of(label)
         return name._replace(is_sure=name.is_sure or follows_size), ""
-    if follows_size or words[-1:] == ["found"]:
+    if (follows_size or words[-1:] == ["found"]) and not after.startswith(":"):  # that would make it a label
         has_other_noun = re.match(r" (?!in\b|[a-z]++ ?[:=])[a-z]", after)
         return Name("all" if follows_size or not has_other_noun else None, follows_size and not has_other_noun), ""
     return Name(None), ""
