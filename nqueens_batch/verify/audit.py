@@ -1,7 +1,6 @@
 """Judges the boards of a file as they stream by, and keeps what else the file holds for its verdict."""
 
 from collections import Counter
-from collections.abc import Sequence
 
 import numpy as np
 
@@ -42,8 +41,8 @@ class Audit:
         self._board_of = {request.board.n: request.board} if request.board else {}  # other sizes have no conditions
         self._ledgers: dict[int, Ledger] = {}
         self._first_text: Text | None = None
-        self._previous: tuple[Notation, Sequence[int]] | None = None
-        self._texts = self._shown_twice = 0
+        self._previous: Placement | None = None
+        self._texts = 0
         self._number = 0  # of the latest board; one that cannot be read has a number too
 
     def take(self, entry: Entry) -> None:
@@ -74,13 +73,10 @@ class Audit:
             self._verdict.notes.append(f"not checked: {lines} of text; {which} {first.line}: {quoted(first.text)}")
         if self._unchecked:
             self._verdict.notes.append(f"columns not checked: {', '.join(map(quoted, self._unchecked))}")
-        if self._shown_twice:
-            self._verdict.notes.append(f"counted once: {plural(self._shown_twice, 'board')} shown in two notations")
 
     def _take_claim(self, claim: Claim) -> None:
         """Its size is the one on its line, else the last named, else that of the boards."""
-        only_size = self.request.sizes[0] if len(self.request.sizes or ()) == 1 and self.request.sizes else None
-        n, value = claim.last_named or self._latest_size or only_size, claim.stated.value
+        n, value = claim.last_named or self._latest_size or self.request.only_size, claim.stated.value
         is_of_no_size = claim.stated.n is None and claim.stated.kind == "all" and claim.source != "table"
         if is_of_no_size and n and value and value == self.boards.get(n):
             self.settled += 1
@@ -90,8 +86,11 @@ class Audit:
             raise InputError(f"{self._verdict.path} has more than {_MOST_COUNTS:,} counts, which is the limit")
 
     def _take_placement(self, placement: Placement) -> None:
+        """A board that is shown again at once in another notation, as a list and then its picture, counts once."""
         notation, n, columns, rows, line = placement
-        if rows is None and self._is_shown_again(notation, columns):
+        above, self._previous = self._previous, placement
+        if above and above.notation is not notation and (list(above.columns), above.rows) == (list(columns), rows):
+            self._previous = None
             return
         problem = fault_of(placement, self.base, self._board_of.get(n))
         number = self._register(line, notation, n, 1)
@@ -114,22 +113,14 @@ class Audit:
         is_right = are_solutions(columns, self._board_of.get(n))
         wrong = np.flatnonzero(~is_right)
         for index in wrong[:MOST_SHOWN].tolist():
-            queens = list(enumerate(columns[index].view(np.int8).tolist()))  # a 0 in a file from 1 has become -1
-            problem = fault(queens, Names(n, None if notation.is_chess else self.base), self._board_of.get(n))
+            board = Placement(notation, n, columns[index].view(np.int8).tolist())  # a 0 in a file from 1 is now -1
+            problem = fault_of(board, self.base, self._board_of.get(n))
             self._verdict.add(Finding("invalid", problem or "", *places.at(index), n))
         if len(wrong):
             self._verdict.totals["invalid"] += len(wrong[MOST_SHOWN:])
             columns, places = columns[is_right], Places(*(np.asarray(part)[is_right] for part in places))
         if len(columns):
             self.ledger(n).add(columns, places)
-
-    def _is_shown_again(self, notation: Notation, columns: Sequence[int]) -> bool:
-        """Whether this is the board just read, in another notation: a list, and then its picture."""
-        previous, self._previous = self._previous, (notation, columns)
-        if previous and previous[0] is not notation and list(previous[1]) == list(columns):
-            self._previous = None
-            self._shown_twice += 1
-        return self._previous is None
 
     def _register(self, line: int, notation: Notation, n: int, count: int) -> int:
         """Count boards, and give the number of the first. A number alone above it may be its own, or its size."""

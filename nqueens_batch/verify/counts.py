@@ -8,13 +8,13 @@ from typing import NamedTuple
 from nqueens_batch import known
 from nqueens_batch.board import Board
 from nqueens_batch.errors import InputError
+from nqueens_batch.formats.counts import Count
 from nqueens_batch.formats.spreadsheet import is_rounding_of, parse_count
 from nqueens_batch.known import published
 from nqueens_batch.support.sizes import format_sizes
 from nqueens_batch.support.text import quoted
 from nqueens_batch.support.wording import plural
 from nqueens_batch.verify.audit import Audit
-from nqueens_batch.verify.readers.entries import Claim
 from nqueens_batch.verify.verdict import Finding, FindingKind, Request, SizeSummary, Verdict
 
 _LARGEST_BY_COLUMN = 16  # the solver takes under a second for it
@@ -23,17 +23,19 @@ _LARGEST_BY_COLUMN = 16  # the solver takes under a second for it
 class _Total(NamedTuple):
     """A count that could be read, and whose size is known."""
 
-    claim: Claim
+    line: int
     n: int
     value: int
+    stated: Count
+    is_in_table: bool
 
 
 def check_counts(audit: Audit, verdict: Verdict) -> None:
     """Each count must be the published one, or the number of the file's boards of its size."""
-    totals = _added_up(list(_readable(audit, verdict)), audit.request, verdict)
-    has_better = bool(audit.boards) or any(total.claim.stated.is_sure for total in totals)
+    totals = list(_added_up(list(_readable(audit, verdict)), audit.request, verdict))
+    has_better = bool(audit.boards) or any(total.stated.is_sure for total in totals)
     for total, is_classes in zip(totals, _are_classes(totals, audit), strict=True):
-        (line, count, _, _), n, value = total
+        line, n, value, count, _ = total
         kind, problem = _fault(total, is_classes, audit, verdict)
         if problem and has_better and not count.is_sure:
             kind, problem = "malformed", f"if this is a count, it is wrong: {problem}; if not, cut it out"
@@ -49,9 +51,9 @@ def check_counts(audit: Audit, verdict: Verdict) -> None:
 
 def _fault(total: _Total, is_classes: bool, audit: Audit, verdict: Verdict) -> tuple[FindingKind, str | None]:
     """A constrained board and a large size have no published count, but `--complete` may have found the first's."""
-    (_, count, source, _), n, value = total
+    _, n, value, count, is_in_table = total
     has_board, shown = audit.request.has_board, audit.boards[n]
-    may_count_the_shown = source != "table" and (shown or has_board) and count.kind != "expected"
+    may_count_the_shown = not is_in_table and (shown or has_board) and count.kind != "expected"
     if may_count_the_shown and value == shown and not (is_classes and value == published(n) and n > 1):
         return "count", None
     if not has_board and (published(n, is_classes) is not None or not audit.boards):
@@ -64,15 +66,13 @@ def _fault(total: _Total, is_classes: bool, audit: Audit, verdict: Verdict) -> t
 
 def _are_classes(totals: list[_Total], audit: Audit) -> Iterator[bool]:
     """Beside a count of all solutions, `unique` ones are the classes. Alone, they may be either."""
-    of_all = {n for claim, n, _ in totals if claim.stated.kind == "all"}
-    are_all_classes = audit.request.fundamental and all(
-        claim.stated.kind in ("all", "expected") for claim, _, _ in totals
-    )
-    for claim, n, value in totals:
-        if claim.stated.kind == "either":
-            yield n in of_all or audit.request.fundamental or value != published(n)
+    of_all, fundamental = {total.n for total in totals if total.stated.kind == "all"}, audit.request.fundamental
+    are_all_classes = fundamental and {total.stated.kind for total in totals} <= {"all", "expected"}
+    for _, n, value, count, _ in totals:
+        if count.kind == "either":
+            yield n in of_all or fundamental or value != published(n)
         else:
-            yield claim.stated.kind == "classes" or (are_all_classes and not (audit.boards and value == published(n)))
+            yield count.kind == "classes" or (are_all_classes and not (audit.boards and value == published(n)))
 
 
 def _readable(audit: Audit, verdict: Verdict) -> Iterator[_Total]:
@@ -93,7 +93,7 @@ def _readable(audit: Audit, verdict: Verdict) -> Iterator[_Total]:
         elif n is None:
             problem = f"cannot tell of which size {quoted(text)} is the count; name it, or give --sizes"
         else:
-            yield _Total(claim, n, value)
+            yield _Total(claim.line, n, value, claim.stated, claim.source == "table")
             continue
         verdict.add(Finding("malformed", problem, claim.line))
 
@@ -113,7 +113,7 @@ def _finish_counts(totals: list[_Total], audit: Audit, verdict: Verdict) -> None
     verdict.read_as = f"{what}, under the header {quoted(audit.heading.text)}" if audit.heading else what
     verdict.findings = [replace(finding, board=None) for finding in verdict.findings]  # no line stood for a board
     if request.sizes:
-        verdict.check_sizes({n: claim.line for claim, n, _ in totals if n}, set(request.sizes), request.sizes)
+        verdict.check_sizes({total.n: total.line for total in totals if total.n}, set(request.sizes), request.sizes)
     note_unpublished(verdict)
     if verdict.ok and all(size.expected is None for size in verdict.sizes):
         verdict.add(Finding("empty", "the file holds no count that can be checked"))
@@ -153,35 +153,30 @@ def _likely_cause(n: int, count: int, right: int, fundamental: bool) -> str:
     return f"{gap:,} {side}"
 
 
-def _added_up(counts: list[_Total], request: Request, verdict: Verdict) -> list[_Total]:
+def _added_up(counts: list[_Total], request: Request, verdict: Verdict) -> Iterator[_Total]:
     """The counts of whole boards. Those by first-row column are checked, and added up where all are there."""
-    totals = [total for total in counts if total.claim.stated.first_column is None]
     parts: defaultdict[tuple[int, str], list[_Total]] = defaultdict(list)
     for total in counts:
-        if total.claim.stated.first_column is not None:
-            parts[total.n, total.claim.stated.kind].append(total)
-    firsts = [(total.claim.stated.first_column, total.n) for total in counts]
+        if total.stated.first_column is None:
+            yield total
+        else:
+            parts[total.n, total.stated.kind].append(total)
+    firsts = [(total.stated.first_column, total.n) for total in counts]
     shown = 0 if any(first == 0 for first, _ in firsts) else 1 if any(first == n for first, n in firsts) else None
-    base, only_sums = shown if request.base is None else request.base, []
+    base = shown if request.base is None else request.base
     for (n, kind), rows in parts.items():
-        by_column = {(row.claim.stated.first_column or 0) - (base or 0): row for row in rows}
+        by_column = {(row.stated.first_column or 0) - (base or 0): row for row in rows}
         if len(by_column) < len(rows) or not all(0 <= column < n for column in by_column):
-            verdict.add(Finding("malformed", f"n = {n} has a column twice, or too many", rows[0].claim.line, n=n))
+            verdict.add(Finding("malformed", f"n = {n} has a column twice, or too many", rows[0].line, n=n))
             continue
-        is_comparable = base is not None and kind == "all" and not request.fundamental
-        if is_comparable:
+        if is_comparable := base is not None and kind == "all" and not request.fundamental:
             _check_columns(n, by_column, verdict)
-        is_each_checked = is_comparable and n <= _LARGEST_BY_COLUMN
         if len(rows) < n:
-            unchecked = "the sum is not" if is_each_checked else "not"
-            verdict.notes.append(f"{unchecked} checked, since only {len(rows)} of its columns are there: n = {n}")
+            verdict.notes.append(f"the sum is not checked, since only {len(rows)} columns are there: n = {n}")
             continue
-        totals.append(rows[0]._replace(value=sum(row.value for row in rows)))
-        if not is_each_checked:
-            only_sums.append(n)
-    if only_sums:
-        verdict.notes.append(f"only the sum of the columns was checked, not each one: n = {format_sizes(only_sums)}")
-    return totals
+        if not is_comparable or n > _LARGEST_BY_COLUMN:
+            verdict.notes.append(f"only the sum of the columns was checked, not each one: n = {n}")
+        yield rows[0]._replace(value=sum(row.value for row in rows))
 
 
 def _check_columns(n: int, by_column: dict[int, _Total], verdict: Verdict) -> None:
@@ -194,7 +189,5 @@ def _check_columns(n: int, by_column: dict[int, _Total], verdict: Verdict) -> No
         source, right = "its mirror image has", {n - 1 - c: row.value for c, row in by_column.items() if 2 * c < n}
     for column, row in by_column.items():
         if right.get(column, row.value) != row.value:
-            problem = (
-                f"n = {n}, first column {row.claim.stated.first_column}: {row.value}, but {source} {right[column]}"
-            )
-            verdict.add(Finding("count", problem, row.claim.line, n=n))
+            problem = f"n = {n}, first column {row.stated.first_column}: {row.value}, but {source} {right[column]}"
+            verdict.add(Finding("count", problem, row.line, n=n))

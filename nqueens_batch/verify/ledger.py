@@ -93,8 +93,8 @@ class Ledger:
         self._sorted = np.sort(keys)
         is_repeat = self._sorted[1:] == self._sorted[:-1]
         self.distinct = len(keys) - int(np.count_nonzero(is_repeat))
-        shown = np.sort(np.argsort(keys, kind="stable")[1:][is_repeat])[:most] if is_repeat.any() else []
-        repeats = [(self._place(index), self._place(np.argmax(keys == keys[index]))) for index in shown]
+        shown = np.sort(np.argsort(keys, kind="stable")[1:][is_repeat])[:most].tolist() if is_repeat.any() else []
+        repeats = [(self._place(index), self._place(int(np.argmax(keys == keys[index])))) for index in shown]
         self._keys, self._places = bytearray(), []
         return len(keys) - self.distinct, repeats
 
@@ -112,7 +112,7 @@ class Ledger:
             self._waiting = []
             self.add(np.array(boards, np.min_scalar_type(self._n)), Places(np.array(lines), np.array(numbers)))
 
-    def _place(self, index: np.intp) -> Place:
+    def _place(self, index: int) -> Place:
         starts = np.cumsum([0, *(len(places.boards) for places in self._places)])
         batch = np.searchsorted(starts, index, side="right") - 1
         return self._places[batch].at(index - starts[batch])

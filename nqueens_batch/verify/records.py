@@ -117,7 +117,7 @@ def _grade(fields: dict[str, Any], request: Request) -> Grade:
         return Grade("malformed", str(error))
     if board and size not in (None, board.n):
         return Grade("malformed", f"n is {size}, but the puzzle has n = {board.n}")
-    asked = board or size or (request.sizes[0] if request.sizes and len(request.sizes) == 1 else None)
+    asked = board or size or request.only_size
     if request.sizes and asked and (own := board.n if board else asked) not in request.sizes:
         return Grade("size", f"the record has n = {own}, but n = {format_sizes(request.sizes)} was asked for")
     if not asked or "answer" not in fields:

@@ -49,6 +49,10 @@ class Request:
         return Wanted(frozenset([self.board.n] if self.board else self.sizes or ()), self.notation)
 
     @property
+    def only_size(self) -> int | None:
+        return self.sizes[0] if self.sizes and len(self.sizes) == 1 else None
+
+    @property
     def has_board(self) -> bool:
         return bool(self.board_of_size or (self.board and not self.board.is_empty))
 

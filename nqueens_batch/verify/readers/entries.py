@@ -32,6 +32,10 @@ class Wanted(NamedTuple):
     def allows(self, notation: Notation) -> bool:
         return self.notation in (None, notation.name)
 
+    @property
+    def allows_counts(self) -> bool:
+        return self.notation in (None, COUNTS) and not self.is_answer
+
 
 class Placement(NamedTuple):
     """A board as a file gives it, right or wrong. Without `rows`, a queen stands in each row from the top."""

@@ -3,7 +3,6 @@
 from nqueens_batch.formats.counts import Count
 from nqueens_batch.formats.notation import NotationError
 from nqueens_batch.verify.readers.entries import (
-    COUNTS,
     LEAST_SOLVABLE,
     Claim,
     Entry,
@@ -94,11 +93,11 @@ class Gatherer:
 
     def _end_singles(self, run: _Singles) -> None:
         pairs = list(zip(run.numbers[::2], run.numbers[1::2], strict=True))
-        may_be_counts = run.is_bare and self._wanted.notation in (None, COUNTS)
+        may_be_counts = run.is_bare and self._wanted.allows_counts
         are_counts = may_be_counts and (self._wanted.notation or {(2, 0), (3, 0)} <= set(pairs[:LEAST_SOLVABLE]))
         if not are_counts and (board := paired(run.notation, run.numbers, self._wanted)):
             self._append(board._replace(line=run.lines[0]))
-        elif may_be_counts and not self._wanted.is_answer:
+        elif may_be_counts:
             for line, (n, value) in zip(run.lines, pairs, strict=True):
                 self._append(Claim(line, Count(str(value), value, n, is_sure=False), "row"))
         elif run.is_remark and len(pairs) == 1:

@@ -8,16 +8,7 @@ from nqueens_batch.formats.counts.sentences import RESULT, Sentence, read_senten
 from nqueens_batch.formats.counts.tables import bare_row
 from nqueens_batch.support.wording import plural
 from nqueens_batch.verify.readers import tables
-from nqueens_batch.verify.readers.entries import (
-    COUNTS,
-    LEAST_SOLVABLE,
-    Claim,
-    Malformed,
-    Placement,
-    Text,
-    Wanted,
-    unread,
-)
+from nqueens_batch.verify.readers.entries import LEAST_SOLVABLE, Claim, Malformed, Placement, Text, Wanted, unread
 from nqueens_batch.verify.readers.gathering import Gatherer
 from nqueens_batch.verify.readers.notations import COLUMNS, DICTIONARY, DIGITS, GRID, PAIRS, SQUARES
 from nqueens_batch.verify.readers.phrases import Line, Part, Row, Single, read_line, require_few_values
@@ -103,8 +94,7 @@ class LineReader:
             self.found.add(Claim(self.line, count, "words", self._size))
         self._size = said.sizes[-1] if said.sizes else self._size
         parts = [*read.parts, *self._short_boards(text, read, said, [n] if n else said.sizes)]
-        may_be_counts = self._wanted.notation in (None, COUNTS) and not self._wanted.is_answer
-        row = bare_row(text) if may_be_counts and not said.counts else None
+        row = bare_row(text) if self._wanted.allows_counts and not said.counts else None
         for count in said.counts:  # a count's digits are none of a broken board's
             parts = [part for part in parts if not _is_count(part, count)]
         if row and not any(isinstance(part, Placement | Row) for part in parts):
