@@ -42,7 +42,7 @@ class SharedLists:
                 self.addresses[colour, row_sets.start : row_sets.stop] = addresses
             finally:  # a part that failed must keep nobody waiting
                 self._made.append(lists)
-                if len(self._made) == self._parts:
+                if len(self._made) >= self._parts:
                     self._is_done.set()
         if len(self._made) < self._parts:
             self._is_done.wait()
