@@ -23,7 +23,7 @@ def make_lists(lanes: Backend, packed: Packed[Side], form: int, first: int, addr
     """Whole lists for some row sets from `first` on. Their addresses hold for as long as the result is kept."""
     side, lists = unpack(packed), []
     for row_set in range(first, first + len(addresses)):
-        words = list_of(lanes, side, form, row_set, np.int64(0), (np.int64(0), side.wanted[row_set]))
+        words = list_of(lanes, side, form, row_set, 0, (0, side.wanted[row_set]))
         addresses[row_set - first] = words.ctypes.data
         lists.append(words)
     return lists
@@ -33,7 +33,7 @@ def make_lists(lanes: Backend, packed: Packed[Side], form: int, first: int, addr
 def list_of(lanes: Backend, side: Side, form: int, row_set: int, address: int, sets: tuple[int, int]) -> Words:
     """The list at an address. If that is 0, a new one for the column sets from a first to a stop; probes start at 0."""
     if address:
-        return words_at(address)
+        return words_at(address)  # type: ignore[no-any-return]
     first, stop = sets
     piles = find_piles(lanes, side, row_set, first, stop)
     if form == PLAIN:

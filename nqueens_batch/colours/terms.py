@@ -52,7 +52,7 @@ def sum_slices(
     `by_a` and `by_b` have, for each colour, the addresses of the lists whose row sets go by a and by b.
     """
     terms = unpack(packed)
-    order, symmetry, white = terms.order, terms.symmetry, terms.fillers[WHITE]
+    order, symmetry, (white, black) = terms.order, terms.symmetry, terms.fillers
     room, tables, scratch = _make_room(terms.most_c * white.colour.c.parts, white.stride)
     while start < stop:
         at = slice_at(order, start)
@@ -63,7 +63,7 @@ def sum_slices(
             ranks -= 1
         for step in range(at.step, at.step + steps):
             a, b = pair_at(order, at.outer, at.inner, step)
-            d_stop = symmetry.up_to[a] if symmetry.corners else white.colour.d.wanted[b]
+            d_stop = black.colour.d.wanted[a]
             window = order.rank_starts[at.rank], order.rank_starts[at.rank + ranks], d_stop
             spared = _spared_by_turn(order, white.colour, a, b) if step > at.step else -1
             for colour in range(2):
@@ -73,10 +73,10 @@ def sum_slices(
                 c, d, at_a, at_b = filler.colour.c, filler.colour.d, (a, by_a[colour, a]), (b, by_b[colour, b])
                 (c_set, c_address), (d_set, d_address) = (at_a, at_b) if colour == WHITE else (at_b, at_a)
                 rows = window[0] * c.parts, window[1] * c.parts, d_stop
-                form = LAYERS_BY_DEPTH if filler.way == DENSE else PLAIN
+                form = LAYERS_BY_DEPTH if filler.way == DENSE else PLAIN  # if the list has to be made here
                 c_list = list_of(lanes, c, form, c_set, c_address, (rows[0], rows[1]))
                 if filler.way == DENSE:
-                    d_list = list_of(lanes, d, np.int64(PROBES), d_set, d_address, (np.int64(0), d_stop))
+                    d_list = list_of(lanes, d, PROBES, d_set, d_address, (0, d_stop))
                     is_sure = fill_dense(lanes, filler, c_list, d_list, rows, table, scratch)
                 else:
                     is_sure = fill_sparse(lanes, filler, c_list, d_set, rows, table, scratch)
