@@ -93,8 +93,10 @@ class Ledger:
         self._sorted = np.sort(keys)
         is_repeat = self._sorted[1:] == self._sorted[:-1]
         self.distinct = len(keys) - int(np.count_nonzero(is_repeat))
-        shown = np.sort(np.argsort(keys, kind="stable")[1:][is_repeat])[:most].tolist() if is_repeat.any() else []
-        repeats = [(self._place(index), self._place(int(np.argmax(keys == keys[index])))) for index in shown]
+        repeats = []
+        if is_repeat.any():
+            for index in np.sort(np.argsort(keys, kind="stable")[1:][is_repeat])[:most].tolist():
+                repeats.append((self._place(index), self._place(int(np.argmax(keys == keys[index])))))
         self._keys, self._places = bytearray(), []
         return len(keys) - self.distinct, repeats
 

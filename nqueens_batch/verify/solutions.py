@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain
 
 from nqueens_batch import known
 from nqueens_batch.board import square_name
@@ -12,12 +12,11 @@ from nqueens_batch.support.sizes import MAX_SIZE
 from nqueens_batch.support.text import quoted
 from nqueens_batch.verify.audit import Audit
 from nqueens_batch.verify.completeness import Completeness
-from nqueens_batch.verify.readers.entries import Block, Entry, Heading, Placement
+from nqueens_batch.verify.readers.entries import Block, Entry, Heading, Placement, Text
 from nqueens_batch.verify.readers.notations import SQUARES
 from nqueens_batch.verify.verdict import MOST_SHOWN, Finding, Request, SizeSummary, Verdict
 
-_SAMPLE = 1000  # entries that settle the base
-_SAMPLE_QUEENS = 1_000_000
+_SAMPLE = 1_000_000  # queens that settle the base
 
 
 def audit_of(entries: Iterator[Entry], request: Request, verdict: Verdict) -> Audit:
@@ -77,12 +76,12 @@ def guess_base(entries: Sequence[Entry], name: str) -> int:
 
 
 def _sample(entries: Iterator[Entry]) -> list[Entry]:
-    """The entries up to a fair number of boards. Boards of a million queens make it a small one."""
-    sample, queens = [], 0
-    for entry in islice(entries, _SAMPLE):
+    """The entries up to a thousand boards, or fewer large ones. A long log may stand above the first."""
+    sample, weight = [], 0
+    for entry in entries:
         sample.append(entry)
-        queens += entry.n if isinstance(entry, Placement) else 0
-        if queens >= _SAMPLE_QUEENS or isinstance(entry, Block):
+        weight += 1 if isinstance(entry, Text) else max(1000, entry.n if isinstance(entry, Placement) else 0)
+        if weight >= _SAMPLE or isinstance(entry, Block):
             break
     return sample
 

@@ -112,6 +112,7 @@ RIGHT = [
     A.replace("\n", "  # one queen\n"),
     A + "Solution: 2413",
     A + "[... 1 more ...]",
+    "n=4, 2 threads, 16 tasks\nMax steps: 5000\n1000 nodes\n" + A,
     "4 queens, board 7: 1 3 0 2",
     '{"solution": 1, "queens": [1, 3, 0, 2]}',
     '{"board": "2413", "solution": 1}',
@@ -246,6 +247,11 @@ def test_counts_are_read_and_any_wrong_one_is_found(tmp_path, text):
 @pytest.mark.parametrize("line", ["n=9: 35x2 solutions", "9 353 46 7"])
 def test_a_count_that_cannot_be_read_is_reported(tmp_path, above, line):
     assert check(tmp_path, above + line).totals == {"malformed": 1}
+
+
+def test_a_long_log_above_the_board_changes_nothing(tmp_path):
+    verdict = check(tmp_path, "".join(f"best score: {score}\n" for score in range(5000, 6200)) + "2 4 1 3")
+    assert (verdict.findings, verdict.base, found(verdict)) == ([], 1, {4: 1})
 
 
 def test_pairs_on_lines_are_no_table(tmp_path):

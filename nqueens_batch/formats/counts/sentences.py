@@ -76,8 +76,8 @@ def read_sentence(line: str) -> Sentence:
         if token["none"]:
             said.counts.append(Count(token[0], 0))
         elif number:
-            is_linked = follows_size and bool(_LINK.fullmatch(gap))
-            name, noun = _name(label, text[end : end + _LONGEST_LABEL], is_linked)
+            link = gap if follows_size and _LINK.fullmatch(gap) else None
+            name, noun = _name(label, text[end : end + _LONGEST_LABEL], link)
             end += len(noun)
             _record(number, name, "solution" in label + noun, said)
             if name.kind == "measure":  # it may be an aside, as in `solutions with 4 threads: 92`
@@ -103,8 +103,9 @@ def _record(number: str, name: Name, is_called_solutions: bool, said: Sentence) 
         said.counts.append(Count(number, value, None, name.kind, name.is_sure))
 
 
-def _name(label: str, after: str, follows_size: bool) -> tuple[Name, str]:
-    """What a number is, and the noun after it that tells so, if one does."""
+def _name(label: str, after: str, link: str | None) -> tuple[Name, str]:
+    """What a number is, and the noun after it that tells so, if one does. `link` joins it to a size before it."""
+    follows_size = link is not None
     words = re.findall(r"[^\W\d]+", label)
     is_labelled = bool(_ENDS_A_LABEL.search(label) or (words and name_of(words[-1]).kind))
     noun = _NOUN.match(after)
@@ -118,5 +119,6 @@ def _name(label: str, after: str, follows_size: bool) -> tuple[Name, str]:
         return name._replace(is_sure=name.is_sure or follows_size), ""
     if (follows_size or words[-1:] == ["found"]) and not after.startswith(":"):  # that would make it a label
         has_other_noun = re.match(r" (?!in\b|[a-z]++ ?[:=])[a-z]", after)
-        return Name("all" if follows_size or not has_other_noun else None, follows_size and not has_other_noun), ""
+        if not has_other_noun or (link and link.strip(" ,;(")):  # `9 queens have 352 layouts`, not `n=9, 16 tasks`
+            return Name("all", follows_size and not has_other_noun), ""
     return Name(None), ""

@@ -48,7 +48,7 @@ def read_entries(file: TextIO, name: str, wanted: Wanted) -> Iterator[Entry]:
 def _reader_for(first: str, wanted: Wanted) -> LineReader:
     """A reader that has taken the first piece. That shows whether the file's boards are digit strings.
 
-    They are if it has no other boards; but beside counts, only if some number has the digits of a board.
+    They are if it has no other boards; but beside counts or in a long log, only if a number has a board's digits.
     """
     reader = LineReader(wanted, wanted.notation == DIGITS.name)
     reader.feed(first)
@@ -58,7 +58,8 @@ def _reader_for(first: str, wanted: Wanted) -> LineReader:
         return reader
     numbers = re.findall(r"\b[0-9]{4,10}\b", first[:_SMALL_PIECE])
     has_counts = found.singles or any(isinstance(entry, Claim) and _is_placed(entry, wanted) for entry in found.entries)
-    if any(not has_counts or len(one) in wanted.sizes or is_permutation(list(map(int, one))) for one in numbers):
+    has_more = has_counts or len(first) > _SMALL_PIECE // 2
+    if any(not has_more or len(one) in wanted.sizes or is_permutation(list(map(int, one))) for one in numbers):
         reader = LineReader(wanted, True)
         reader.feed(first)
     return reader

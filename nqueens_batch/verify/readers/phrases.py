@@ -94,7 +94,8 @@ def _read_line(text: str, wanted: Wanted) -> Line:
     line = Line([], [], sum(bool(word["label"]) for word in words), len(words))
     values, follows_word = line.values, False
     for phrase, cut in cuts:
-        if part := _read_phrase(phrase, wanted, bool(words), follows_word):
+        leads_word = bool(cut and cut["word"])
+        if part := _read_phrase(phrase, wanted, bool(words), follows_word or leads_word):
             line.parts.append(part)
         elif found := len(_VALUE.findall(phrase)):
             line.short.append(without_ordinal(phrase).strip(" \t\v:=,;.!*$|") or phrase)
@@ -103,7 +104,7 @@ def _read_line(text: str, wanted: Wanted) -> Line:
             numbers = list(map(int, re.findall("(?<![0-9])-?[0-9]+", cut[kind])))
             single = Single(_KINDS[kind], numbers[::-1] if kind == "turned" else numbers)
             line.parts.append(single if wanted.allows(single.notation) else unread(0, cut[0], len(numbers) // 2))
-        follows_word = bool(cut and cut["word"])
+        follows_word = leads_word
     return line._replace(values=values)
 
 
@@ -121,7 +122,7 @@ def _cut(text: str) -> Iterator[tuple[str, re.Match[str] | None]]:
     yield text[start:], None
 
 
-def _read_phrase(phrase: str, wanted: Wanted, is_among_words: bool, follows_word: bool) -> Part | None:
+def _read_phrase(phrase: str, wanted: Wanted, is_among_words: bool, touches_word: bool) -> Part | None:
     if len(phrase.strip()) < 2:
         return None
     try:
@@ -130,7 +131,7 @@ def _read_phrase(phrase: str, wanted: Wanted, is_among_words: bool, follows_word
     except NotationError as error:
         return Malformed(0, str(error))
     marks = read_row(phrase, is_among_words)
-    is_labelled_number = follows_word and re.fullmatch(r"\W*+1[01]*+\W*+", phrase) and marks and marks.isdecimal()
+    is_labelled_number = touches_word and re.fullmatch(r"\W*+[1-9][0-9]*+\W*+", phrase) and marks and marks.isdecimal()
     if marks and not is_labelled_number:
         return Row(marks) if wanted.allows(GRID) else unread(0, phrase, 1) if len(set(marks)) > 1 else None
     values, largest = len(_VALUE.findall(phrase)), max(wanted.sizes, default=MAX_QUEENS)
