@@ -13,7 +13,7 @@ from nqueens_batch.errors import (
     ResourceError,
     TooLargeError,
 )
-from nqueens_batch.support import sources  # noqa: F401  # it notes the files before any kernel is imported
+from nqueens_batch.support import build  # noqa: F401  # it notes the files before any kernel is imported
 from nqueens_batch.support.version import VERSION as __version__
 
 if TYPE_CHECKING:

@@ -1,6 +1,6 @@
 """What each release stored opens, is finished and grows. The fixtures are frozen: never make them again.
 
-Those in `1.1/` are of release 1.1.0, and the others of 1.0.0.
+Those in `1.1/` are of release 1.1.0, those in `2.0/` have run.json 3, and the others are of 1.0.0.
 """
 
 import io
@@ -9,7 +9,7 @@ import shutil
 
 import pandas as pd
 import pytest
-from folder_support import cells, table
+from folder_support import cells, contents, set_aside, table
 from support import ROOT, cli
 
 from nqueens_batch import Board, count_by, load_run, run_batch
@@ -25,8 +25,8 @@ def copy_of(tmp_path, caplog):
     """Copies a fixture. Nothing in it may be taken for edited or damaged. Only a report is moved aside."""
     yield lambda name: shutil.copytree(FIXTURES / name, tmp_path / name)
     warnings = [record.message for record in caplog.get_records("call") if record.levelname == "WARNING"]
-    assert [warning for warning in warnings if "report.html" not in warning] == []
-    assert {path.name for path in tmp_path.rglob("old/*/*")} <= {"report.html"}
+    assert [warning for warning in warnings if "the report's files" not in warning] == []
+    assert {path.name for path in tmp_path.rglob("old/*/*")} <= {"report.html", "plots", "comparison.csv"}
 
 
 def test_an_interrupted_folder_is_finished(copy_of):
@@ -60,6 +60,16 @@ def test_a_shard_of_a_large_count_is_finished_by_its_own_plan(copy_of, name, pla
     assert f"plan={plan}" in header
     assert {line.rsplit(" ", 2)[0] for line in before[1:]} < {line.rsplit(" ", 2)[0] for line in records}
     assert sum(int(line.split()[2]) for line in records) == total
+
+
+def test_an_outgrown_report_goes_to_old_with_its_plots(copy_of):
+    folder = copy_of("reported")
+    (folder / "comparison.csv").write_text("n,workers")
+    report = {name: its for name, its in contents(folder).items() if name.startswith(("report", "plots", "comparison"))}
+    run_batch(4, folder, count_only=True)
+    assert len(report) == 4
+    assert not set(report) & set(contents(folder))
+    assert all(set_aside(folder, name) == [content] for name, content in report.items())
 
 
 def test_a_pickled_board_opens():
@@ -97,7 +107,17 @@ def test_every_folder_opens_with_all_that_its_tables_held(name):
         # One folder was stored as if Q(10) had not been published yet. A rate may differ in its last digit.
         stored = stored.drop(columns=["solutions_per_second", *["check"] * (name == "1.1/estimated")], errors="ignore")
         pd.testing.assert_frame_equal(made[stored.columns], stored)
-    assert set(run.timings["build"]) <= {"1.1.0" if name.startswith("1.1") else "1.0.0"}
+    if not name.startswith("2.0"):
+        assert set(run.timings["build"]) <= {"1.1.0" if name.startswith("1.1") else "1.0.0"}
+
+
+def test_a_folder_with_a_list_of_checksums_is_finished_and_merged(copy_of):
+    folder = copy_of("2.0/run")
+    run_batch("5,10", folder, list_up_to=5)
+    run_batch(9, folder, shard="2/2")
+    merge_shards([folder], folder, "merge")
+    assert cells(folder, "summary", "solutions", "check") == ["10 ok", "4 ok", "352 ok", "724 ok"]
+    assert cells(folder, "timings", "n", "resumed")[-1] == "10 True"
 
 
 @pytest.mark.parametrize("name", [name for name in FOLDERS if "shard" not in name])

@@ -22,6 +22,6 @@ def command(folders: tuple[str, ...], out: str | None) -> int:
     target = sources[0] if out is None else out_folder(out)
     record, merged = merge_shards(sources, target, typed_command())
     has_failed = warn_of_faults(record)
-    show(record, {one.task: [one] for one in merged}, kept={})
+    show(record, merged, kept={})
     LOG.info(f"results are in {target}")
     return int(has_failed)

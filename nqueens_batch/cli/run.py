@@ -1,5 +1,6 @@
 """The `run` command."""
 
+import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -79,9 +80,9 @@ def command(form: str | None, **given: Any) -> int:
     except (KeyboardInterrupt, ResourceError):
         if job.has_begun:
             out = [] if settings.out else ["--out", str(folder.path)]
-            say(f"finished work is kept; to go on, run:\n{_without_fresh(out)}")
+            say(f"finished work is kept; to go on, run:\n{_command_to_go_on(out)}")
         raise
-    show(job.record, {series: [*its.values()] for series, its in job.agenda.measured.items()}, job.agenda.kept, form)
+    show(job.record, job.agenda.measurements, job.agenda.kept, form)
     if listed := [n for n in settings.sizes if settings.lists(n)]:
         LOG.info(f"listed in solutions/: n = {format_sizes(listed)}")
     if settings.can_list and (counted := set(settings.sizes) - set(listed)):
@@ -98,7 +99,10 @@ def typed_command() -> str:
     return command_line(sys.argv[1:])
 
 
-def _without_fresh(added: list[str]) -> str:
-    name, *words = (word for word in sys.argv[1:] if word != "--fresh")
+def _command_to_go_on(added: list[str]) -> str:
+    """A script that starts a cluster names itself, and has appended a `--scheduler FILE` that ends with it."""
+    script = os.environ.get("NQUEENS_BATCH_STARTED_BY")
+    name, *words = (word for word in sys.argv[1 : -2 if script else None] if word != "--fresh")
     end = words.index("--") if "--" in words else len(words)
-    return command_line([name, *words[:end], *added, *words[end:]])
+    typed = command_line([name, *words[:end], *added, *words[end:]])
+    return typed.replace("nqueens-batch", script, 1) if script else typed

@@ -1,15 +1,16 @@
 """The tasks of a command, and the one rule for which of them the record serves already."""
 
-import math
 import os
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import chain
 
+from msgspec.structs import replace
+
 from nqueens_batch.board import Board
 from nqueens_batch.plans import choose_plan
 from nqueens_batch.run import extras
-from nqueens_batch.run.record import COUNTING, LONG, OURS, OUTSIDE, Invocation, Measurement, Mode, Record, Task
+from nqueens_batch.run.record import COUNTING, OURS, OUTSIDE, Invocation, Measurement, Mode, Record, Task
 from nqueens_batch.run.settings import Settings
 from nqueens_batch.simd import backends
 
@@ -22,17 +23,25 @@ class Agenda:
         self._turns = {n: _turns(settings, n) for n in settings.sizes}
         self.measured: dict[Task, dict[int, Measurement]] = {}
         """For each series that the command asks for, its measurements so far, by repeat."""
-        self._timed_out: dict[tuple[str, int], int] = {}  # the least n, for a program on so many workers
+        self._timed_out: dict[tuple[str, int], Measurement] = {}  # at the least n, for a program on so many workers
         for n, turns in self._turns.items():
             valid = self._valid_series(n)
             for series in chain(*turns):
                 self.measured[series] = {}
                 for one in self._serving(series, valid).values():
                     self.add(series, one)
-        self.kept = {
-            series: min(one.measured_at for one in its.values()) for series, its in self.measured.items() if its
-        }
+        self.kept = {one.task.series: one.measured_at for one in reversed(self.measurements)}
         """When each series was measured that has something from before."""
+
+    @property
+    def measurements(self) -> list[Measurement]:
+        """Of every series that the command asks for. One that a time-out left out has a copy of that call."""
+        found: list[Measurement] = []
+        for series, its in self.measured.items():
+            found += its.values()
+            if not its and self.is_left_out(series):
+                found.append(replace(self._timed_out[series.solver, series.workers], n=series.n))
+        return found
 
     def tasks(self, n: int, repeat: int) -> Iterator[Task]:
         """Those that are still to do. Another contender begins each repeat, so that none is always first."""
@@ -44,9 +53,8 @@ class Agenda:
 
     def add(self, series: Task, measurement: Measurement) -> None:
         self.measured[series][measurement.repeat] = measurement
-        if measurement.status == "timeout":
-            program = series.solver, series.workers
-            self._timed_out[program] = min(series.n, self._timed_out.get(program, series.n))
+        if measurement.status == "timeout" and not self.is_left_out(series):
+            self._timed_out[series.solver, series.workers] = measurement
 
     def first(self, n: int) -> Measurement:
         """The first measurement of the size's first series."""
@@ -63,24 +71,31 @@ class Agenda:
         return bool(lacks_classes or extras.lacks_estimate(result) or self.unchecked(n))
 
     def unchecked(self, n: int) -> Measurement | None:
-        """The count that `--double-check` has yet to test: the first of its origin, which keeps its journal."""
+        """The count that `--double-check` has yet to test: the first of the newest origin."""
         if not self._settings.double_check:
             return None
-        result, origins = self._record.result(n), [one.origin for one in self._record.invocations]
-        shown = self.first(n) if self._record.shard else result.fullest
-        alike = [one for one in result.vouchers(shown) if origins[one.invocation] == origins[shown.invocation]]
-        if any(one.double_check for one in alike):
-            return None
-        return next(one for one in alike if one.task.work == shown.task.work)
+        counts = [self.first(n)] if self._record.shard else self._record.result(n).fullest
+        origins = [self._record.invocations[one.invocation].origin for one in counts]
+        newest = [one for one, origin in zip(counts, origins, strict=True) if origin == origins[-1]]
+        return None if any(one.double_check for one in newest) else newest[0]
+
+    def long_counts_passed_over(self) -> set[int]:
+        """The sizes that have a long count, and are counted all the same, as the command names another kind."""
+        counts = [series for series in self.measured if series.mode in COUNTING]
+        unserved = {series.n for series in counts} - {series.n for series in counts if self.measured[series]}
+        return {
+            one.n for one in self._record.measurements if one.n in unserved and one.mode in COUNTING and one.is_long
+        }
 
     def is_left_out(self, series: Task) -> bool:
         """Whether its program has run out of time on a board no larger."""
-        return self._timed_out.get((series.solver, series.workers), math.inf) <= series.n
+        call = self._timed_out.get((series.solver, series.workers))
+        return call is not None and call.n <= series.n
 
     def _serving(self, wanted: Task, valid: dict[Task, dict[int, Measurement]]) -> dict[int, Measurement]:
         """A complete series that agrees in all that the user named; else what there is of the wanted one."""
         own = valid.get(wanted, {})
-        others = (its for series, its in reversed(valid.items()) if self._agrees(series, wanted))
+        others = (its for its in reversed(valid.values()) if self._agrees(next(iter(its.values())), wanted))
         return next((its for its in chain([own], others) if not self._lacks(its)), own)
 
     def _valid_series(self, n: int) -> dict[Task, dict[int, Measurement]]:
@@ -95,17 +110,19 @@ class Agenda:
         made_by = self._record.invocations[one.invocation]
         if one.mode == "process" or one.solver != OURS:
             return made_by is self._command
-        return made_by.origin == self._command.origin or one.cpu_seconds > LONG or bool(self._settings.shard)
+        return made_by.origin == self._command.origin or one.is_long or bool(self._settings.shard)
 
-    def _agrees(self, held: Task, wanted: Task) -> bool:
+    def _agrees(self, held: Measurement, wanted: Task) -> bool:
+        """What the user did not name is taken as it is held. A long count by column is too dear to pass over."""
         settings = self._settings
         if settings.method == ("auto",) and wanted.mode in COUNTING:
-            wanted = wanted._replace(mode=_counting_mode(settings, held.method), method=held.method)
+            mode = held.mode if held.mode == "by-column" and held.is_long else _counting_mode(settings, held.method)
+            wanted = wanted._replace(mode=mode, method=held.method)
         if settings.shard or not (settings.lanes or os.environ.get(backends.VARIABLE)):
             wanted = wanted._replace(backend=held.backend)
         if settings.shard or not settings.workers:
             wanted = wanted._replace(workers=held.workers)
-        return held == wanted
+        return held.task.series == wanted
 
     def _lacks(self, by_repeat: dict[int, Measurement]) -> int:
         return sum(repeat not in by_repeat for repeat in range(1, self._settings.repeat + 1))

@@ -3,7 +3,7 @@
 import tempfile
 import time
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, Self
 
@@ -14,12 +14,12 @@ from nqueens_batch.plan import WHOLE, Shard
 from nqueens_batch.run import run_json
 from nqueens_batch.run.journal import Journal, journal_name, plan_to_follow
 from nqueens_batch.run.lock import FolderLock, in_use
-from nqueens_batch.run.record import Record, Task, solutions_name
+from nqueens_batch.run.record import LONG, Record, Task, solutions_name
 from nqueens_batch.run.run_json import RUN_JSON
 from nqueens_batch.run.tables import TABLES, run_of, write_csv_with_pandas
 from nqueens_batch.solve.subtotals import Subtotals
 from nqueens_batch.support import atomic
-from nqueens_batch.support.ownership import CHECKSUMS, PAGE, OwnFiles, checksum, new_folder
+from nqueens_batch.support.ownership import CHECKSUMS, OwnFiles, checksum, new_folder
 from nqueens_batch.support.progress import LOG
 from nqueens_batch.support.room import require_space
 from nqueens_batch.support.wording import command_line, plural
@@ -39,7 +39,8 @@ class Folder(ExitStack):
         self._lock: FolderLock | None = None
         self._saved: bytes | None = None  # the record, when it was last read or saved
         self._sizes_at_first: set[int] = set()
-        self._refusals: set[str] = set()
+        self._refusals: set[str] = set()  # those that were warned of
+        self._refused_lists: list[str] = []
         self._save_by = 0.0
 
     def __enter__(self) -> Self:
@@ -86,6 +87,8 @@ class Folder(ExitStack):
         if self._sizes_at_first.intersection(fresh):
             for name in filter(self._holds, (RUN_JSON, *_TABLE_FILES)):
                 self._files.set_aside(name, move=False)
+        elif self._files.is_foreign(RUN_JSON) and self._holds("timings.csv"):  # it may be restored from an older copy
+            self._files.set_aside("timings.csv", move=False)
         for n in fresh:
             self.move_aside(solutions_name(n), f"journal/n{n:02}-*.log")
         if self._files.old:
@@ -96,24 +99,23 @@ class Folder(ExitStack):
             self._files.set_aside(path.relative_to(self.path).as_posix())
 
     def save(self, is_last: bool = True) -> None:
-        """Bring run.json, and then the tables, up to date. Until the last time, a table may stay behind."""
+        """Remove an outgrown report, then write run.json, then the tables. But for the last time, a table may wait."""
         run, record = run_of(self.record, self.path), run_json.to_bytes(self.record)
         contents = {RUN_JSON: record, **{f"{name}.csv": write_csv_with_pandas(getattr(run, name)) for name in TABLES}}
         self._require_lock()
+        refusals = self._refused_lists.copy()
+        with _unless_refused(refusals):
+            if record != self._saved and self._files.remove_report():
+                LOG.info(f"removed the outdated report; for a new one, run: {command_line(['report', str(self.path)])}")
+            self._saved = record
         stale = self._files.announce({name: checksum(content) for name, content in contents.items()})
         if RUN_JSON in stale:
             self._files.make_way(RUN_JSON, move=False)
             atomic.write_atomically(self.path / RUN_JSON, record)
-        refusals: list[str] = []
         for name in (name for name in stale if name != RUN_JSON):
             with _unless_refused(refusals):
                 self._files.make_way(name)
                 atomic.write_atomically(self.path / name, contents[name])
-        with _unless_refused(refusals):
-            if record != self._saved and self._holds(PAGE):
-                self._files.remove_report()
-                LOG.info(f"removed the outdated report; for a new one, run: {command_line(['report', str(self.path)])}")
-            self._saved = record
         if refusals and is_last:
             raise ResourceError(refusals[0])
         for refusal in set(refusals) - self._refusals:
@@ -132,13 +134,17 @@ class Folder(ExitStack):
         """A file for the solutions. One that is not to be kept costs as much to write."""
         name = solutions_name(n)
         path = self.path / name
-        with file_errors("write", path):
+        with file_errors("write", path), ExitStack() as opened:
             atomic.make_folder(path.parent)
-            with atomic.atomic_file(path) if keep else tempfile.TemporaryFile(dir=path.parent) as file:
-                yield file
-                if keep:
-                    self._require_lock()
-                    self._files.announce({name: checksum(file)})
+            if keep:
+                file = opened.enter_context(atomic.atomic_file(path))
+            else:
+                file = opened.enter_context(tempfile.TemporaryFile(dir=path.parent))
+            yield file
+            if keep:
+                self._require_lock()
+                self._files.announce({name: checksum(file)})
+                with _unless_refused(self._refused_lists), opened.pop_all():
                     self._files.make_way(name)
 
     def journal(self, task: Task, serial: int, shard: Shard | None) -> Journal:
@@ -146,22 +152,23 @@ class Folder(ExitStack):
         return Journal(plan_to_follow(task.plan(), path, shard), path, shard, self._require_lock)
 
     @contextmanager
-    def journalling(self, journal: Subtotals, keep: bool) -> Iterator[None]:
-        """Around a count: take damaged lines out of its journal before, and save it after if it is to be kept."""
-        if isinstance(journal, Journal) and journal.damaged:
+    def journalling(self, journal: Subtotals) -> Iterator[None]:
+        """Around a count: take damaged lines out of its journal before, and save or remove it after."""
+        if not isinstance(journal, Journal):
+            yield
+            return
+        if journal.damaged:
             copy = self._files.set_aside(journal.path.relative_to(self.path).as_posix(), move=False)
             lines = plural(journal.damaged, "damaged line")
             LOG.warning(f"{journal.path} has {lines}; that work is done again, and a copy is kept as {copy}")
             journal.save()
         is_new = bool(journal.missing())
         yield
-        if isinstance(journal, Journal) and is_new and (keep or journal.path.exists()):
+        if not journal.path.stem.endswith("-1") and sum(one.cpu_seconds for one in journal) <= LONG:
+            with suppress(OSError):  # a double-check can afford a quick repeat again, and a leftover does no harm
+                journal.path.unlink()
+        elif is_new:
             journal.save()
-
-    def remove_journal(self, task: Task, serial: int) -> None:
-        path = self.path / journal_name(task, serial)
-        with file_errors("remove", path):
-            path.unlink(missing_ok=True)
 
     def _take_lock(self) -> None:
         self._lock = FolderLock(self.path)

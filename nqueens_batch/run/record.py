@@ -94,6 +94,10 @@ class Measurement(Struct, omit_defaults=True, kw_only=True):
     def task(self) -> Task:
         return Task(self.n, self.mode, self.method, self.solver, self.backend, self.workers, self.repeat)
 
+    @property
+    def is_long(self) -> bool:
+        return self.cpu_seconds > LONG
+
 
 class Invocation(Struct):
     """A command that added to the folder, and where it ran."""
@@ -110,9 +114,9 @@ class Invocation(Struct):
 
     @property
     def kind_of_machine(self) -> str:
-        if scheduler := self.settings.get("scheduler"):
-            return f"cluster {scheduler}"
-        return "{} / {} / {} cores".format(*map(self.machine.get, ("system", "processor", "cores")))
+        """A cluster's address is left out, as a job's scheduler gets a new one each time."""
+        kind = "{} / {} / {} cores".format(*map(self.machine.get, ("system", "processor", "cores")))
+        return f"cluster from {kind}" if self.settings.get("scheduler") else kind
 
     @property
     def origin(self) -> tuple[str, str]:
@@ -121,7 +125,7 @@ class Invocation(Struct):
 
     def goes_on_with(self, earlier: "Invocation") -> bool:
         """Whether it is the same command, given again after an interruption."""
-        ours, theirs = ({**one.settings, "out": None, "fresh": None} for one in (self, earlier))
+        ours, theirs = ({**one.settings, "out": None, "fresh": None, "scheduler": None} for one in (self, earlier))
         return not earlier.finished and (ours, self.origin) == (theirs, earlier.origin)
 
 
@@ -152,20 +156,17 @@ class Result(Struct):
         return judgement
 
     @property
-    def fullest(self) -> Measurement:
-        """Our newest measurement of those that tell the most. columns.csv shows it."""
-        return max(reversed(self.ours), key=lambda one: (bool(one.column_solutions), one.mode in COUNTING))
+    def fullest(self) -> list[Measurement]:
+        """Our measurements that tell all that the tables show. A double-check of any of them holds for the size."""
+        with_columns = [one for one in self.ours if one.column_solutions]
+        return with_columns or [one for one in self.ours if one.mode in COUNTING]
 
     @property
     def double_check(self) -> DoubleCheck | None:
-        """Any that failed; else the latest that covers all that the tables show."""
+        """Any that failed; else the latest that holds for the size."""
         checks = [one.double_check for one in self.ours if one.double_check and one.double_check.verdict == "failed"]
-        checks = checks or [one.double_check for one in self.vouchers(self.fullest) if one.double_check]
+        checks = checks or [one.double_check for one in self.fullest if one.double_check]
         return checks[-1] if checks else None
-
-    def vouchers(self, count: Measurement) -> list[Measurement]:
-        """The measurements whose double-check would hold for this one too."""
-        return [one for one in self.ours if one.column_solutions or one.task.work == count.task.work]
 
     def doing(self, work: Task) -> list[Measurement]:
         """Their places in this list, from 1, number their journals."""

@@ -1,5 +1,6 @@
 """A run's tables read from their files, by column name, also after a spreadsheet has saved them again."""
 
+import io
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ from nqueens_batch.formats.spreadsheet import Mark, RoundedCountError
 from nqueens_batch.run.record import OURS
 from nqueens_batch.run.tables import COUNTS, HEADERS, NUMBERS, REALS, Cells, Run, make_table
 from nqueens_batch.support.sizes import check_size, whole_number
-from nqueens_batch.support.text import decode, quoted
+from nqueens_batch.support.text import decode, quoted, tidied
 
 _NEEDED = {
     "summary": ["n", "solutions"],
@@ -40,15 +41,16 @@ def read_table(path: Path, name: str) -> pd.DataFrame:
     """Columns that a user has added stay, as text."""
     ours, key = HEADERS[name].split(","), _KEYS[name]
     with file_errors("read", path):
-        sheet = spreadsheet.read_sheet(decode(path.read_bytes(), str(path)), ours)
-    names = [column if (column := spreadsheet.column_name(cell)) in ours else cell for cell in sheet.header]
+        header, found = spreadsheet.read_rows(io.StringIO(tidied(decode(path.read_bytes(), str(path)))), ours)
+    lines = list(found)
+    names = [column if (column := spreadsheet.column_name(cell)) in ours else cell for cell in header]
     for column in filter(None, (*_NEEDED[name], *names)):
         if names.count(column) != 1:
             problem = "two columns are" if column in names else "no column is"
             raise InputError(f"{path}: {problem} named {column}; it must be CSV with the header {HEADERS[name]}")
     numeric = [place for place, column in enumerate(names) if column in ours and column in COUNTS + REALS]
-    mark = spreadsheet.decimal_mark(row.cells[place] for row in sheet.rows for place in numeric)
-    rows = {line: _row(name, names, cells, mark, f"{path}, line {line}") for line, cells in sheet.rows}
+    mark = spreadsheet.decimal_mark(row.cells[place] for row in lines for place in numeric)
+    rows = {line: _row(name, names, cells, mark, f"{path}, line {line}") for line, cells in lines}
     first_lines: dict[str, int] = {}
     for line, row in rows.items():
         label = ", ".join(f"{column} = {row[column]}" for column in key)

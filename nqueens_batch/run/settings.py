@@ -11,6 +11,7 @@ from typing import Any, Literal
 import numpy as np
 
 from nqueens_batch.errors import InputError, InputTypeError
+from nqueens_batch.formats.endings import ending_of
 from nqueens_batch.parallel import check_scheduler, check_workers, scheduler_name
 from nqueens_batch.plan import Shard
 from nqueens_batch.plans import check_method
@@ -25,7 +26,6 @@ _MAX_REPEAT = 10_000
 _MAX_TASKS = 250_000
 _MAX_TIMEOUT = 1_000_000
 _MAX_SHARDS = 100_000
-_DATA_FILE = re.compile(r"\.(csv|tsv|jsonl?|txt|npy|parquet|xlsx?|ods|html|md|tex|gz|zip)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -135,7 +135,8 @@ def folder_named(path: Any) -> Path:
 
 def out_folder(path: Any) -> Path:
     folder = folder_named(path)
-    if _DATA_FILE.fullmatch(folder.suffix) and not os.path.isdir(folder):  # noqa: PTH112  (it never raises)
+    is_like_a_file = ending_of(folder.name) or folder.suffix.lower() == ".txt"
+    if is_like_a_file and not os.path.isdir(folder):  # noqa: PTH112  (it never raises)
         remedy = f"for one table, use `run --format csv > FILE`, or take summary.csv from --out {folder.stem}"
         raise InputError(f"--out names a folder, but {folder} looks like a file; {remedy}")
     return folder

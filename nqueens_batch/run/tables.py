@@ -1,11 +1,11 @@
 """A run's tables. They are made from the record, and nothing flows back."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import zip_longest
+from operator import itemgetter
 from pathlib import Path
-from statistics import median
 from typing import Any
 
 import numpy as np
@@ -14,10 +14,10 @@ from msgspec.structs import asdict
 from numpy.typing import NDArray
 
 from nqueens_batch import known
-from nqueens_batch.run.record import COUNTING, DECIMALS, Measurement, Record, Result, solutions_name
-from nqueens_batch.run.statistics import statistics_of
+from nqueens_batch.run.record import COUNTING, DECIMALS, OURS, Measurement, Record, Result, solutions_name
+from nqueens_batch.run.statistics import SERIES, SOLVER, newest, statistics_of
 from nqueens_batch.support.counts import count_column
-from nqueens_batch.support.table import as_text_cell
+from nqueens_batch.support.table import as_text_cell, records
 
 Cells = dict[str, Any]
 """A row of a table."""
@@ -54,10 +54,11 @@ class Run:
 
 
 def run_of(record: Record, path: Path | None) -> Run:
-    results = [result for result in record.results if result.ours]
-    summary = make_table("summary", (_summary_row(record, result, path) for result in results))
-    columns = make_table("columns", (row for result in results for row in _column_rows(result.fullest, record.base)))
-    return Run(path, summary, columns, timings_table(record, record.measurements), record)
+    results, timings = [result for result in record.results if result.ours], timings_table(record, record.measurements)
+    series = series_of(timings[(timings["solver"] == OURS) & timings["status"].isin(["ok", "mismatch"])])
+    summary = make_table("summary", (_summary_row(result, series, path) for result in results))
+    columns = make_table("columns", (row for result in results for row in _column_rows(result, record.base)))
+    return Run(path, summary, columns, timings, record)
 
 
 def timings_table(record: Record, measurements: Iterable[Measurement]) -> pd.DataFrame:
@@ -93,55 +94,53 @@ def write_csv_with_pandas(table: pd.DataFrame) -> bytes:
     return table.to_csv(index=False, lineterminator="\n", float_format=_without_exponent).encode()
 
 
-def pooled(record: Record, series: Sequence[Measurement]) -> list[Measurement]:
-    """Those that give a series its time: of the newest origin, and resumed ones only if there are no others."""
-    origins = [one.origin for one in record.invocations]
-    newest = [one for one in series if origins[one.invocation] == origins[series[-1].invocation]]
-    newest = [one for one in newest if one.mode != "process" or one.invocation == series[-1].invocation]
-    return [one for one in newest if not one.resumed] or newest
+def series_of(timings: pd.DataFrame) -> list[Cells]:
+    """Each series' medians as in its statistics, or if it has none, of all its newest rows.
+
+    They come in the order of `place`, the index in `timings` of a series' last row.
+    """
+    rows = newest(timings).reset_index(names="place")
+    rows["has_time"] = rows.groupby(SERIES, dropna=False)["time"].transform("count") > 0
+    rows.loc[rows["has_time"] & rows["time"].isna(), ["seconds", "cpu_seconds"]] = np.nan
+    series = rows.groupby([*SERIES, "origin", "has_time"], dropna=False)
+    table = series[["seconds", "cpu_seconds"]].median().assign(runs=series["seconds"].count())
+    found = records(table.join(series[["place", "invocation"]].last()).sort_values("place").reset_index())
+    return [one | {name: round(one[name], DECIMALS) for name in ("seconds", "cpu_seconds")} for one in found]
 
 
-def median_time(measurements: Iterable[Measurement]) -> float:
-    return round(median(one.seconds for one in measurements), DECIMALS)
+def _headline(series: list[Cells]) -> Cells:
+    """The one that stands for a size: of the latest command's contenders, on their most workers, the quickest."""
+    contender, last = itemgetter(*SOLVER, "origin"), series[-1]
+    latest = {contender(one) for one in series if one["invocation"] == last["invocation"]}
+    rivals = (one for one in series if contender(one) in latest)
+    return min(rivals, key=lambda one: (not one["has_time"], -one["workers"], one["seconds"]))
 
 
-def _headline(record: Record, measurements: list[Measurement]) -> list[Measurement]:
-    """The series that stands for a size: the latest command's quickest contender, on its most workers."""
-    by_contender: dict[object, list[Measurement]] = {}
-    for one in measurements:
-        by_contender.setdefault((one.mode, one.method, one.backend), []).append(one)
-    rivals = [pooled(record, its) for its in by_contender.values() if its[-1].invocation == measurements[-1].invocation]
-    most = [max(one.workers for one in its) for its in rivals]
-    widest = ([one for one in its if one.workers == workers] for its, workers in zip(rivals, most, strict=True))
-    return min(widest, key=median_time)
-
-
-def _summary_row(record: Record, result: Result, folder: Path | None) -> Cells:
+def _summary_row(result: Result, series: list[Cells], folder: Path | None) -> Cells:
     """A size that has no count of its own timed here has a listing or a whole process to stand in."""
-    ours, count, file = result.ours, next(iter(result.counts), None), solutions_name(result.n)
-    listings = [one for one in ours if one.mode == "listed"]
-    series = _headline(record, [one for one in ours if one.mode in COUNTING] or listings or ours)
-    seconds, check = median_time(series), result.double_check
+    count, file = next(iter(result.counts), None), solutions_name(result.n)
+    its = [one for one in series if one["n"] == result.n]
+    listings = [one for one in its if one["mode"] == "listed"]
+    shown = _headline([one for one in its if one["mode"] in COUNTING] or listings or its)
+    seconds, check = shown["seconds"], result.double_check
     return {
-        "n": result.n,
+        **shown,
         "solutions": count,
-        "mode": "listed" if listings else series[0].mode,
-        "method": series[0].method,
-        "workers": series[0].workers,
-        "seconds": seconds,
-        "cpu_seconds": round(median(one.cpu_seconds for one in series), DECIMALS),
+        "mode": "listed" if listings else shown["mode"],
         "solutions_per_second": None if count is None or not seconds else round(count / seconds, 1),
         "check": "partial" if count is None else result.judgement.check,
         "solutions_file": file if listings and folder and (folder / file).exists() else None,
         "fundamental": result.fundamental,
         "double_check": check and check.verdict,
-        "list_seconds": median_time(_headline(record, listings)) if listings else None,
+        "list_seconds": _headline(listings)["seconds"] if listings else None,
     }
 
 
-def _column_rows(one: Measurement, base: int) -> Iterable[Cells]:
-    for column, (solutions, seconds) in enumerate(zip_longest(one.column_solutions, one.column_seconds), base):
-        yield {"n": one.n, "first_column": column, "solutions": solutions, "seconds": seconds}
+def _column_rows(result: Result, base: int) -> Iterable[Cells]:
+    """Of the newest count that has them, or else of a listing."""
+    for one in sorted(result.fullest, key=lambda one: one.mode in COUNTING)[-1:]:
+        for column, (solutions, seconds) in enumerate(zip_longest(one.column_solutions, one.column_seconds), base):
+            yield {"n": one.n, "first_column": column, "solutions": solutions, "seconds": seconds}
 
 
 def _column(name: str, values: list[Any]) -> "pd.Series[Any]":

@@ -27,9 +27,9 @@ from numba.extending import overload, register_jitable
 from nqueens_batch.errors import ResourceError
 from nqueens_batch.simd import backends
 from nqueens_batch.simd.cache import CheckedCache
+from nqueens_batch.support.build import hash_with_imports
 from nqueens_batch.support.machine import require_address_space
 from nqueens_batch.support.progress import LOG
-from nqueens_batch.support.sources import hash_with_imports
 from nqueens_batch.support.waiting import ends_within, in_background
 
 Arguments = ParamSpec("Arguments")

@@ -8,7 +8,6 @@ writes cross, a checksum is lost, and a file of ours ends up in old/.
 import hashlib
 import io
 import json
-import re
 import time
 from collections.abc import Collection, Mapping
 from contextlib import suppress
@@ -25,7 +24,8 @@ from nqueens_batch.support.progress import LOG
 CHECKSUMS = "checksums.json"
 PAGE = "report.html"
 
-_OF_THE_REPORT = re.compile(r"report\.html|comparison\.csv|plots/[\w.-]+")
+_COMPARISON = "comparison.csv"
+_OLD_SEAL = b"written by nqueens-batch report"  # in the plots of releases 1.0 and 1.1
 
 
 class OwnFiles:
@@ -58,9 +58,12 @@ class OwnFiles:
             atomic.write_atomically(self.folder / CHECKSUMS, f"{json.dumps(noted, indent=1)}\n".encode())
         return stale
 
+    def is_foreign(self, name: str) -> bool:
+        """Whether the file is there, and is none that we wrote."""
+        return file_checksum(self.folder / name) not in (None, *self.noted().get(name, []))
+
     def make_way(self, name: str, move: bool = True) -> None:
-        """Set the file aside, unless it is one that we wrote."""
-        if file_checksum(self.folder / name) not in (None, *self.noted().get(name, [])):
+        if self.is_foreign(name):
             kept = self.set_aside(name, move)
             LOG.warning(f"{self.folder / name} was edited, or not written by this release; it is kept as {kept}")
 
@@ -73,11 +76,25 @@ class OwnFiles:
             (atomic.move_file if move else atomic.copy_file)(self.folder / name, target)
         return target
 
-    def remove_report(self, but: Collection[str] = ()) -> None:
-        for name in {PAGE, *filter(_OF_THE_REPORT.fullmatch, self.noted())} - set(but):
-            self.make_way(name)
+    def remove_report(self, but: Collection[str] = ()) -> bool:
+        """Say whether there was one. What a user has put in plots/ stays."""
+        noted = self.noted()
+        with file_errors("read", self.folder):
+            plots = {f"plots/{path.name}": path for path in self.folder.glob("plots/*") if path.is_file()}
+            names = [name for name, path in plots.items() if name in noted or _OLD_SEAL in path.read_bytes()]
+            if (self.folder / PAGE).exists():
+                names.append(PAGE)
+            if (self.folder / _COMPARISON).exists() and (names or _COMPARISON in noted):
+                names.append(_COMPARISON)
+        foreign = [name for name in names if name not in but and self.is_foreign(name)]
+        for name in foreign:
+            self.set_aside(name)
+        if foreign:
+            LOG.warning(f"the report's files that were edited, or not written by this release, are kept in {self.old}")
+        for name in set(names) - set(but):
             with file_errors("remove", self.folder / name):
                 (self.folder / name).unlink(missing_ok=True)
+        return bool(names)
 
 
 def save_report_files(folder: Path, contents: Mapping[str, bytes]) -> None:

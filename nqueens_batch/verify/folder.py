@@ -110,8 +110,8 @@ class FolderCheck:
             self._inconsistent(lacks, n, f"absent here, but {has} has it")
 
     def _check_listing(self, n: int) -> None:
-        name, patience = solutions_name(n), self._request.patience
-        request = Request(complete=True, sizes=[n], base=self._verdict.base, patience=patience, notation="columns")
+        name = solutions_name(n)
+        request = Request(complete=True, sizes=[n], base=self._verdict.base, notation="columns")
         if not (self._path / name).is_file():
             self._inconsistent(name, n, f"{_SUMMARY} names this file, but it is not there")
             return

@@ -153,6 +153,8 @@ def test_the_last_table_has_what_was_asked_for_and_says_what_was_kept(tmp_path):
     assert new.split()[-3:] == ["counted", "rows", "1"]
     assert old.split()[-4:] == ["counted", "rows", "2", kept["measured_at"]]
     assert duration(kept["seconds"]) in old
-    rows = json.loads(cli(*options, "--format", "json").stdout)
+    done = cli(*options, "--format", "json")
+    assert f"kept from {kept['measured_at']}: n = 8" in done.stderr
+    rows = json.loads(done.stdout)
     assert [(row["n"], row["mode"], row["workers"]) for row in rows] == [(8, "counted", 1), (8, "counted", 2)]
     assert rows[1]["median"] == kept["seconds"]

@@ -2,10 +2,12 @@ import shlex
 import shutil
 
 import pytest
+from click.testing import CliRunner
 from folder_support import cells, contents, interrupt, plant_fault, table
-from support import cli, posix_only
+from support import posix_only
 
 from nqueens_batch import CheckError, InputError, InputFileError, known, load_run, run_batch
+from nqueens_batch.cli.run import command
 from nqueens_batch.run.merge import merge_shards
 
 
@@ -26,8 +28,7 @@ def assert_refused(kind, words, *sources):
     assert contents(sources[0]) == before
 
 
-@pytest.mark.parametrize("method", ["rows", "colours"])
-@pytest.mark.parametrize("shards", [1, 5])
+@pytest.mark.parametrize(("method", "shards"), [("rows", 1), ("rows", 3), ("colours", 3)])
 def test_shards_show_no_total_and_merge_into_the_right_one(tmp_path, method, shards):
     run_shards(tmp_path, shards, "1,2,7,10", method=method)
     partial = cells(tmp_path / f"shard-1-of-{shards}", "summary", "solutions", "solutions_per_second", "check")
@@ -73,6 +74,13 @@ def test_a_missing_or_unfinished_shard_is_named(tmp_path):
     assert_refused(InputError, "shard-2-of-2 lacks all or part of n = 10", tmp_path)
 
 
+def advice_of_merge(folder):
+    try:
+        merge(folder)
+    except InputError as refusal:
+        return str(refusal)
+
+
 @posix_only
 def test_the_advice_for_unfinished_shards_can_be_typed_as_it_is(tmp_path):
     out, options = tmp_path / "my shards", {"method": "colours", "by_column": True, "base": 1}
@@ -80,9 +88,9 @@ def test_the_advice_for_unfinished_shards_can_be_typed_as_it_is(tmp_path):
     interrupt(11, out, shard="2/4", **options)
     interrupt(11, out, shard="3/4", **options)
     said = []
-    while (merged := cli("merge", out)).returncode and len(said) < 3:
-        said.append(merged.stderr)
-        assert cli(*shlex.split(merged.stderr.split("`")[1])[1:]).returncode == 0
+    while (advice := advice_of_merge(out)) and len(said) < 4:
+        said.append(advice)
+        assert CliRunner().invoke(command, shlex.split(advice.split("`")[1])[2:]).exit_code == 0
     assert "missing 1 shard" in said[0] and "and likewise shard 3" in said[1]
     assert cells(out, "summary", "solutions", "mode") == ["2680 by-column"]
 

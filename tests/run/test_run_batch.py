@@ -123,7 +123,10 @@ def test_any_double_check_finds_wrong_columns_with_the_right_sum(tmp_path, monke
         patch.setattr(plan, "by_column", lambda *given: sorted(right(*given), key=lambda column: column.solutions))
         run_batch(11, tmp_path, method="colours", by_column=True)
     summary = run_batch(11, tmp_path, double_check=True, **options)
-    assert summary.loc[0, ["check", "double_check"]].tolist() in (["ok", "failed"], ["mismatch", "full"])
+    assert summary.loc[0, ["check", "double_check"]].tolist() == [
+        "mismatch" if options == {"method": "rows"} else "ok",
+        "failed",
+    ]
 
 
 @pytest.mark.parametrize("method", ["rows", "colours"])

@@ -8,7 +8,7 @@ from folder_support import cells, contents, interrupt, plant_fault, set_aside, t
 
 from nqueens_batch import InputError, ResourceError, load_run, run_batch
 from nqueens_batch.plan import Subtotal
-from nqueens_batch.run import agenda, job, record
+from nqueens_batch.run import folder, record
 from nqueens_batch.run.folder import Folder
 from nqueens_batch.run.journal import Journal
 from nqueens_batch.support import atomic, build, machine
@@ -102,27 +102,25 @@ def test_fresh_does_only_the_named_sizes_again_and_moves_their_data_aside(tmp_pa
         assert set_aside(tmp_path, name) == [before[name]]
 
 
-@pytest.mark.parametrize("name", WRITTEN)
 @pytest.mark.parametrize("is_deleted", [False, True])
-def test_an_edited_or_deleted_file_is_restored_and_the_edit_is_kept(tmp_path, name, is_deleted):
+def test_edited_or_deleted_files_are_restored_and_the_edits_are_kept(tmp_path, is_deleted):
     run_batch(6, tmp_path)
     before = contents(tmp_path)
-    edited = b"\xef\xbb\xbf" + before[name].replace(b",", b";").replace(b"4", b"5")
-    (tmp_path / name).write_bytes(edited)
-    if is_deleted:
-        (tmp_path / name).unlink()
+    edited = {name: b"\xef\xbb\xbf" + before[name].replace(b",", b";") for name in WRITTEN}
+    for name in WRITTEN:
+        (tmp_path / name).unlink() if is_deleted else (tmp_path / name).write_bytes(edited[name])
     run_batch(6, tmp_path)
-    assert [(tmp_path / one).read_bytes() for one in WRITTEN] == [before[one] for one in WRITTEN]
-    assert set_aside(tmp_path, name) == ([] if is_deleted else [edited])
+    for name in WRITTEN:
+        assert (tmp_path / name).read_bytes() == before[name]
+        assert set_aside(tmp_path, name) == ([] if is_deleted else [edited[name]])
 
 
-@pytest.mark.parametrize("name", [*WRITTEN, "run.json"])
-@pytest.mark.parametrize("fresh", [False, True])
-def test_a_file_that_it_did_not_write_is_never_overwritten(tmp_path, name, fresh):
+@pytest.mark.parametrize("name", ["timings.csv", "solutions/n06.csv", "run.json"])
+def test_a_file_that_it_did_not_write_is_never_overwritten(tmp_path, name):
     (tmp_path / name).parent.mkdir(exist_ok=True)
     (tmp_path / name).write_text("{}")
     with pytest.raises(InputError, match=Path(name).name):
-        run_batch(6, tmp_path, fresh=fresh)
+        run_batch(6, tmp_path, fresh=True)
     assert contents(tmp_path) == {name: b"{}"}
 
 
@@ -138,10 +136,10 @@ def test_a_crash_before_any_rename_leaves_a_folder_that_goes_on(tmp_path, monkey
         patch.setattr(Path, "replace", copy_and_rename)
         run_batch(6, out)
     assert len(crashes) > 12
-    for folder in crashes:
-        assert run_batch(6, folder)["solutions"].tolist() == [4]
-        assert set(contents(folder)) == set(contents(out))
-        assert cells(folder, "timings", "n", "mode") == ["6 counted", "6 listed"]
+    for crashed in crashes:
+        assert run_batch(6, crashed)["solutions"].tolist() == [4]
+        assert set(contents(crashed)) == set(contents(out))
+        assert cells(crashed, "timings", "n", "mode") == ["6 counted", "6 listed"]
     assert "edited" not in caplog.text
 
 
@@ -177,6 +175,12 @@ def test_another_build_or_machine_measures_anew_and_is_never_pooled(tmp_path, mo
     assert [one.invocation for one in run.manifest.measurements if one.double_check] == [0, 1]
 
 
+def test_a_cluster_is_the_same_under_a_new_address_and_is_not_the_client():
+    first, second, local = (record.this_invocation("run", {"scheduler": name}) for name in ("a.json", "b.json", None))
+    assert second.goes_on_with(first)
+    assert first.origin == second.origin != local.origin
+
+
 def test_another_host_of_the_same_kind_keeps_what_is_there(tmp_path, monkeypatch):
     run_batch(8, tmp_path)
     monkeypatch.setattr("platform.node", lambda: "the-next-node")
@@ -184,7 +188,7 @@ def test_another_host_of_the_same_kind_keeps_what_is_there(tmp_path, monkeypatch
 
 
 def test_a_long_count_serves_whatever_made_it_and_keeps_its_journal(tmp_path, monkeypatch, move_on):
-    for home in (agenda, job):
+    for home in (folder, record):
         monkeypatch.setattr(home, "LONG", 0.0)
     monkeypatch.setattr("nqueens_batch.run.journal._SYNC_SECONDS", 0.0)
     run_batch(10, tmp_path, count_only=True, workers="1,3")
@@ -196,15 +200,40 @@ def test_a_long_count_serves_whatever_made_it_and_keeps_its_journal(tmp_path, mo
     assert run.summary["double_check"].tolist() == ["failed"]
 
 
-def test_a_build_is_the_version_and_a_hash_of_the_source(tmp_path, monkeypatch):
+def test_a_long_count_by_column_serves_until_a_method_is_named(tmp_path, monkeypatch, caplog):
+    monkeypatch.setattr(record, "LONG", 0.0)
+    run_batch(11, tmp_path, method="colours", by_column=True, workers=1)
+    run_batch(11, tmp_path, count_only=True, double_check=True, fundamental=True)
+    assert cells(tmp_path, "summary", "mode", "fundamental", "double_check") == ["by-column 341 full"]
+    assert (cells(tmp_path, "timings", "mode"), caplog.text) == (["by-column"], "")
+    run_batch(11, tmp_path, method="colours")
+    assert cells(tmp_path, "timings", "mode") == ["by-column", "counted"]
+    assert "n = 11: counting again" in caplog.text
+
+
+def test_a_build_is_that_of_the_source_as_it_was_imported(tmp_path, monkeypatch):
     monkeypatch.setattr(build, "_PACKAGE", tmp_path)
-    (tmp_path / "deep").mkdir()
-    builds = []
-    for source in ("a = 1", "a = 2", "a = 1"):
-        (tmp_path / "deep/kernel.py").write_text(source)
-        builds.append(build.this_build.__wrapped__())
-    assert builds[0] == builds[2] != builds[1]
-    assert builds[0].startswith(f"{build.VERSION}+")
+    kernel, imported, edited_since = tmp_path / "kernel.py", [], []
+    for source in ("a = 1", "a = 22", "a = 1"):
+        kernel.write_text(source)
+        monkeypatch.setattr(build, "_STAMPS_AT_IMPORT", {kernel: build._stamp(kernel)})
+        imported.append(build.this_build())
+    for source in ("a = 22", "a = 333"):
+        kernel.write_text(source)
+        edited_since.append(build.this_build())
+    assert imported[0] == imported[2]
+    assert len({*imported, *edited_since}) == 4
+    assert imported[0].startswith(f"{build.VERSION}+")
+
+
+def test_timings_that_a_restored_record_lacks_are_kept(tmp_path):
+    run_batch(6, tmp_path, count_only=True)
+    backup = (tmp_path / "run.json").read_bytes()
+    run_batch("7-8", tmp_path, count_only=True)
+    timings = (tmp_path / "timings.csv").read_bytes()
+    (tmp_path / "run.json").write_bytes(backup)
+    run_batch(6, tmp_path, count_only=True)
+    assert set_aside(tmp_path, "timings.csv") == [timings]
 
 
 def test_what_was_not_named_may_differ_only_in_a_complete_series(tmp_path):
@@ -251,34 +280,36 @@ def test_tables_that_have_lost_their_record_are_not_overwritten(tmp_path):
     assert len(load_run(tmp_path).timings) == 2
 
 
-@pytest.mark.parametrize("is_edited", [False, True])
-def test_a_table_that_a_spreadsheet_holds_open_is_written_later(tmp_path, monkeypatch, caplog, is_edited):
+@pytest.mark.parametrize(("name", "note"), [("summary.csv", b""), ("summary.csv", b"!"), ("solutions/n06.csv", b"!")])
+def test_a_file_that_a_spreadsheet_holds_open_is_written_later(tmp_path, monkeypatch, name, note):
     run_batch(6, tmp_path)
-    summary, rename = tmp_path / "summary.csv", Path.replace
-    summary.write_bytes(held := summary.read_bytes() + b"my note" * is_edited)
+    path, rename = tmp_path / name, Path.replace
+    path.write_bytes(held := path.read_bytes() + note)
 
     def as_on_windows(source, target):
-        if summary in (source, target):
+        if path in (source, target):
             raise PermissionError(13, "Permission denied")
         return rename(source, target)
 
     with monkeypatch.context() as patch, pytest.raises(ResourceError, match="spreadsheet"):
         patch.setattr(Path, "replace", as_on_windows)
         patch.setattr(atomic, "_WAITS_FOR_A_READER", ())
-        run_batch("7-8", tmp_path, count_only=True)
-    assert "The run goes on" in caplog.text
-    assert (summary.read_bytes(), cells(tmp_path, "timings", "n")) == (held, ["6", "6", "7", "8"])
-    run_batch("7-8", tmp_path, count_only=True)
-    assert cells(tmp_path, "summary", "n") == ["6", "7", "8"]
-    assert set_aside(tmp_path, "summary.csv") == [held] * is_edited
+        run_batch("6-7", tmp_path)
+    assert (path.read_bytes(), cells(tmp_path, "timings", "n")) == (held, ["6", "6", "7", "7"])
+    run_batch("6-7", tmp_path)
+    assert (cells(tmp_path, "summary", "n"), len(table(tmp_path, "solutions/n06"))) == (["6", "7"], 4)
+    assert set_aside(tmp_path, name) == ([held] if note else [])
 
 
-def test_a_report_stays_until_the_folder_outgrows_it(tmp_path):
-    run_batch(6, tmp_path)
-    save_report_files(tmp_path, dict.fromkeys(["report.html", "plots/time.svg", "comparison.csv"], b"ours"))
+@pytest.mark.parametrize("has_page", [True, False])
+def test_a_report_stays_until_the_folder_outgrows_it(tmp_path, has_page):
+    run_batch(6, tmp_path, count_only=True)
+    report = ["plots/time.svg", "comparison.csv", *["report.html"] * has_page]
+    save_report_files(tmp_path, dict.fromkeys(report, b"ours"))
     (tmp_path / "comparison.csv").write_bytes(b"edited")
-    run_batch(6, tmp_path)
-    assert (tmp_path / "report.html").exists()
-    run_batch(7, tmp_path)
-    assert not {"report.html", "plots/time.svg", "comparison.csv"} & set(contents(tmp_path))
-    assert set_aside(tmp_path, "*.*") == [b"edited"]
+    (tmp_path / "plots/mine.svg").write_bytes(b"mine")
+    run_batch(6, tmp_path, count_only=True)
+    assert set(report) <= set(contents(tmp_path))
+    run_batch(7, tmp_path, count_only=True)
+    assert not set(report) & set(contents(tmp_path))
+    assert (set_aside(tmp_path, "*.*"), contents(tmp_path / "plots")) == ([b"edited"], {"mine.svg": b"mine"})

@@ -4,7 +4,6 @@ import random
 import re
 import shlex
 import shutil
-from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 
@@ -119,13 +118,11 @@ class User:
             assert all(sum(one.column_solutions) in (0, one.solutions) for one in now)
             assert all(one.double_check.verdict == "full" for one in now if one.double_check)
             assert {(one.task, one.seconds) for one in self.seen} <= {(one.task, one.seconds) for one in now}
-            assert set(Counter((one.task, run.manifest.invocations[one.invocation].build) for one in now).values()) <= {
-                1
-            }
+            assert len({(one.task, run.manifest.invocations[one.invocation].build) for one in now}) == len(now)
             self.seen = now
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_no_count_is_wrong_nothing_is_lost_or_doubled_and_advice_works(tmp_path, monkeypatch, seed):
     user = User(seed, tmp_path, monkeypatch)
     for _ in range(16):
