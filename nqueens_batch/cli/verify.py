@@ -71,7 +71,7 @@ def command(
         board_of_size = partial(chosen_board, **board_parts)
     if fundamental and (board_of_size or (board and not board.is_empty)):
         raise InputError("--fundamental needs the empty board: given queens and blocked squares break its symmetry")
-    request = Request(complete, asked, fundamental, base, board, board_of_size, notation=notation)
+    request = Request(complete, asked, fundamental, base, board, board_of_size, notation)
     return max(_check(path, request, as_json) for path in paths)
 
 

@@ -62,13 +62,6 @@ class Header(NamedTuple):
         return next((cells for cells in splits if len(cells) == len(self.cells)), splits[0])
 
 
-class Sheet(NamedTuple):
-    """A table's cells as text, without the spaces around them. No row is empty or shorter than the header."""
-
-    header: list[str]
-    rows: list[Row]
-
-
 def column_name(heading: str) -> str:
     """`CPU Seconds` is `cpu_seconds`."""
     return re.sub(r"[\s_-]+", "_", heading.strip().casefold())
@@ -94,12 +87,6 @@ def read_rows(lines: Iterable[str], names: Collection[str]) -> tuple[list[str], 
         return [], iter([])
     at, header = max(found, key=lambda place: len(set(names).intersection(place[1].names)))
     return header.cells, _rows(chain(top[at:], lines), at, header)
-
-
-def read_sheet(text: str, names: Collection[str]) -> Sheet:
-    """All of a table at once, by the rules of `read_rows`."""
-    header, rows = read_rows((line + "\n" for line in tidied(text).split("\n")), names)
-    return Sheet(header, list(rows))
 
 
 def decimal_mark(cells: Iterable[str]) -> Mark | None:

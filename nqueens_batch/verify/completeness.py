@@ -14,14 +14,16 @@ from nqueens_batch.verify.ledger import Ledger
 from nqueens_batch.verify.verdict import Request, SizeSummary
 
 _MOST_NAMED = 5
+SECONDS_FOR_VERDICT = 60.0
+SECONDS_FOR_DETAILS = 2.0  # once the file is known to fail
+_SECONDS_PER_BOARD = 1e-5  # the search must get past those of the file
 
 
 class Completeness:
     """The solver's part in one file's verdict. All sizes of the file share its time for details."""
 
     def __init__(self, request: Request) -> None:
-        self._request, self._patience = request, request.patience
-        self._spent = 0.0
+        self._request, self._spent = request, 0.0
 
     def is_short(self, size: SizeSummary, ledger: Ledger) -> bool | None:
         """Whether solutions are missing, or None if the search gave up. Fills in the size, with boards from 0."""
@@ -32,7 +34,7 @@ class Completeness:
         else:
             size.expected = known.published(n, self._request.fundamental)
             is_short = size.expected is None or size.found < size.expected  # past those counts, no disk holds all
-            if is_short and self._request.complete and n <= MAX_SIZE and self._spent < self._patience.for_details:
+            if is_short and self._request.complete and n <= MAX_SIZE and self._spent < SECONDS_FOR_DETAILS:
                 self._search(Board(n), ledger, size.first_missing)
         if size.expected is not None and size.expected < size.found:
             raise CheckError(f"n = {n}: {size.found} boards are valid, but {size.expected} were expected")
@@ -56,8 +58,8 @@ class Completeness:
                 if len(chunk.solutions) and len(missing) < wanted:
                     missing += chunk.solutions[ledger.lacks(chunk.solutions)][: wanted - len(missing)].tolist()
                 is_known_short = missing or board.is_empty
-                fixed = self._patience.for_details - self._spent if is_known_short else self._patience.for_verdict
-                is_late = time.monotonic() - started > fixed + self._patience.per_board * ledger.distinct
+                fixed = SECONDS_FOR_DETAILS - self._spent if is_known_short else SECONDS_FOR_VERDICT
+                is_late = time.monotonic() - started > fixed + _SECONDS_PER_BOARD * ledger.distinct
                 is_stopped = is_late or (len(missing) == wanted and not wants_total)
                 if is_stopped:
                     break

@@ -20,15 +20,6 @@ FindingKind = Literal[
 
 
 @dataclass(frozen=True)
-class Patience:
-    """Seconds of search. Each board of the file adds to them, since the search must get past those."""
-
-    for_details: float = 2.0  # once the file is known to fail
-    for_verdict: float = 60.0
-    per_board: float = 1e-5
-
-
-@dataclass(frozen=True)
 class Request:
     complete: bool = False
     sizes: Sequence[int] | None = None
@@ -36,7 +27,6 @@ class Request:
     base: int | None = None
     board: Board | None = None
     board_of_size: Callable[[int], Board] | None = None  # in place of `board`, where only the file can tell its size
-    patience: Patience = field(default_factory=Patience)
     notation: str | None = None
 
     def __post_init__(self) -> None:

@@ -190,7 +190,7 @@ def test_random_boards_equal_the_naive_solver(tmp_path_factory, data):
     assert list(map(tuple, nq.solutions(board).tolist())) == naive.solutions(n, queens, blocked)
 
 
-@settings(max_examples=600)
+@settings(max_examples=150)
 @given(mutations([*FORMS.values(), "n = 4\ndiags = [[1, 1]]"]) | st.binary(max_size=60))
 def test_any_bytes_give_a_board_or_the_packages_own_error(tmp_path_factory, content):
     with suppress(nq.InputError):

@@ -16,7 +16,6 @@ from nqueens_batch.verify import Request, readers, verify_path
 from nqueens_batch.verify.readers.entries import Wanted
 from nqueens_batch.verify.readers.notations import NOTATIONS
 from nqueens_batch.verify.records import grade_each
-from nqueens_batch.verify.verdict import Patience
 
 CASES = Path(__file__).with_name("cases")
 A, B = ".Q..\n...Q\nQ...\n..Q.\n", "..Q.\nQ...\n...Q\n.Q..\n"
@@ -280,7 +279,7 @@ def test_a_count_is_no_list_of_solutions(tmp_path):
     assert check(tmp_path, "Total solutions: 92", sizes=[8]).ok
     assert not check(tmp_path, "Total solutions: 92").ok
     assert check(tmp_path, '{"solution": null}', sizes=[3]).ok
-    assert not check(tmp_path, "Found 92 solutions for N=8", sizes=[8], complete=True, patience=Patience(0, 0)).ok
+    assert not check(tmp_path, "Found 92 solutions for N=8", sizes=[8], complete=True).ok
     assert faults(check(tmp_path, "1 3 0 2\nFound 3 solutions for N=4")) == [("count", 2)]
 
 

@@ -14,10 +14,9 @@ from support import cli
 from verifying import check, faults, joined, lines, picture, save
 
 import nqueens_batch as nq
-from nqueens_batch.verify import text
+from nqueens_batch.verify import completeness, text
 from nqueens_batch.verify.ledger import class_keys_of, keys_of
 from nqueens_batch.verify.rules import Names, are_solutions, fault
-from nqueens_batch.verify.verdict import Patience
 
 EIGHT = naive.solutions(8)
 NAUCK = nq.Board(8, queens=[(4, 1), (3, 3)])
@@ -27,6 +26,11 @@ def staircase(n):
     """A solution for any n that leaves 0 or 4 over when divided by 6; add a corner for n + 1."""
     even = n - n % 2
     return [*range(1, even, 2), *range(0, even, 2), *range(even, n)]
+
+
+def search_for(seconds, monkeypatch):
+    for limit in ("SECONDS_FOR_VERDICT", "SECONDS_FOR_DETAILS"):
+        monkeypatch.setattr(completeness, limit, seconds)
 
 
 def report(verdict):
@@ -136,13 +140,14 @@ def test_a_file_without_solutions_passes_only_where_there_are_none(tmp_path, con
         assert check(tmp_path, content, board=nq.Board(4, queens)).ok
 
 
-def test_any_member_may_stand_for_its_class(tmp_path):
+def test_any_member_may_stand_for_its_class(tmp_path, monkeypatch):
+    search_for(60, monkeypatch)  # a kernel may compile
     greatest = sorted({max(naive.images(board)) for board in EIGHT})
     assert check(tmp_path, lines(greatest), fundamental=True, complete=True).sizes[0].expected == 12
     assert check(tmp_path, lines(greatest) + "Total: 92", fundamental=True).ok
     assert check(tmp_path, "0\n", fundamental=True, complete=True).ok
     content = lines([*greatest[1:], greatest[1][::-1]])
-    verdict = check(tmp_path, content, fundamental=True, complete=True, patience=Patience(60))  # a kernel may compile
+    verdict = check(tmp_path, content, fundamental=True, complete=True)
     assert faults(verdict) == [("duplicate", 12), ("missing", None)]
     assert verdict.sizes[0].first_missing == [list(min(naive.images(greatest[0])))]
 
@@ -169,16 +174,18 @@ def test_blocked_squares_and_completeness_on_a_board(tmp_path):
 
 
 @pytest.mark.parametrize(("n", "blocked"), [(25, []), (31, []), (100, []), (31, [(0, 0)])])
-def test_a_short_file_of_a_huge_size_gets_its_verdict(tmp_path, n, blocked):
+def test_a_short_file_of_a_huge_size_gets_its_verdict(tmp_path, monkeypatch, n, blocked):
+    search_for(0.1, monkeypatch)
     board = nq.Board(n, blocked=blocked) if blocked else None
-    verdict = check(tmp_path, lines([staircase(n)]), complete=True, board=board, patience=Patience(0.1, 0.1))
+    verdict = check(tmp_path, lines([staircase(n)]), complete=True, board=board)
     assert verdict.totals.keys() <= ({"missing", "undecided"} if blocked else {"missing"})
     assert not verdict.ok
 
 
-def test_a_search_that_gives_up_is_no_pass(tmp_path):
+def test_a_search_that_gives_up_is_no_pass(tmp_path, monkeypatch):
+    search_for(0, monkeypatch)
     board = nq.Board(32, blocked=[(0, 0)])
-    assert faults(check(tmp_path, "", board=board, patience=Patience(0, 0))) == [("undecided", None)]
+    assert faults(check(tmp_path, "", board=board)) == [("undecided", None)]
 
 
 def test_a_million_queens_and_no_more(tmp_path):
