@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import urllib.error
@@ -13,7 +14,7 @@ import pandas as pd
 import psutil
 import pytest
 from clusters import wait_until
-from support import ROOT, posix_only
+from support import ROOT, heed_ctrl_c, posix_only
 
 distributed = pytest.importorskip("distributed")
 pytestmark = [posix_only, pytest.mark.skipif(not shutil.which("openssl"), reason="the recipe needs openssl")]
@@ -24,7 +25,9 @@ def start(folder, *arguments, host="127.0.0.1", **variables):
     env = {name: value for name, value in os.environ.items() if not name.startswith("SLURM")}
     env |= {"PATH": path, "NQUEENS_BATCH_CLUSTER_HOST": host, **variables}
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    return subprocess.Popen([ROOT / "scripts/cluster", *arguments], cwd=folder, env=env, **pipes)
+    return subprocess.Popen(
+        [ROOT / "scripts/cluster", *arguments], cwd=folder, env=env, preexec_fn=heed_ctrl_c, process_group=0, **pipes
+    )
 
 
 def listening(processes):
@@ -78,6 +81,18 @@ def test_in_a_slurm_job_srun_starts_the_workers(tmp_path):
         assert script.communicate()[1] == ""
     assert script.returncode == 0
     assert pd.read_csv(tmp_path / "q9/summary.csv")[["solutions", "workers"]].values.tolist() == [[352, 3]]
+
+
+def test_ctrl_c_prints_a_command_that_starts_a_new_cluster(tmp_path):
+    arguments = ["run", "20", "--method", "rows", "--out", "q20", "-q"]
+    with start(tmp_path, *arguments) as script:
+        try:
+            wait_until((tmp_path / "q20/journal").exists)
+        finally:
+            os.killpg(script.pid, signal.SIGINT)
+        remarks = script.communicate()[1].splitlines()
+    assert remarks[-2:] == [" ".join([str(ROOT / "scripts/cluster"), *arguments]), "interrupted"]
+    assert [path.name for path in tmp_path.iterdir()] == ["q20"]
 
 
 def test_a_host_name_that_leads_to_loopback_is_refused(tmp_path):
