@@ -12,6 +12,10 @@ list       the placements on one row set of a side, for each column set         
 table      W or B for one a and one b, with a row for each c and a cell for each d              tables
 way        how a table is filled from lists                                                     dense, sparse
 term       one product W * B, with a weight for the terms that symmetry leaves out              terms
+family     row sets that share most of their search, in place of the ways at n = 25, 27, 29     families, family_*
+
+To follow a count: `plan` cuts it into units, `solver` fetches a unit's lists, and the kernel in `terms` does the rest.
+`costs` picks the ways, `dense_lists` puts lists in the dense way's form, and `line_sets` has the helpers for a to d.
 
 The idea is that of Peter Allen Webb's n-queens and of ColorSplit.
 """

@@ -140,8 +140,8 @@ class ColoursPlan(Plan):
             return super().deal(index, hands, blocks_each)
         blocks = hands * (blocks_each or _BLOCKS_PER_SPLIT)
         dealt = product(self.split_spans, range(index, blocks, hands))
-        parts = (span[len(span) * block // blocks : len(span) * (block + 1) // blocks] for span, block in dealt)
-        return list(filter(None, parts))
+        spans = (span[len(span) * block // blocks : len(span) * (block + 1) // blocks] for span, block in dealt)
+        return list(filter(None, spans))
 
     def _exactly(self, dividend: int, divisor: int) -> int:
         count, rest = divmod(dividend, divisor)

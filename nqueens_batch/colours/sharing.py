@@ -1,4 +1,8 @@
-"""The lists that one count's threads share. Those who need them make them together, a part each."""
+"""The lists that one count's threads share. Those who need them make them together, a part each.
+
+Kernels know lists only by address, so a thread must hold their `SharedLists` until its kernel returns. A part that
+fails leaves its addresses at 0, and kernels then make those lists themselves: no sum depends on what is shared.
+"""
 
 import threading
 from collections.abc import Callable, Hashable, Mapping, Sequence
@@ -36,8 +40,9 @@ class SharedLists:
     def complete(self) -> None:
         """Make parts until none is left to take, and then wait for those that other threads have in hand."""
         for colour, side, form, row_sets in self._untaken:
-            lists, addresses = [], np.zeros(len(row_sets), np.int64)
+            lists = []
             try:
+                addresses = np.zeros(len(row_sets), np.int64)  # apart, as a kernel that fails frees what it has made
                 lists = make_lists(self._lanes, side, form, row_sets.start, addresses)
                 self.addresses[colour, row_sets.start : row_sets.stop] = addresses
             finally:  # a part that failed must keep nobody waiting

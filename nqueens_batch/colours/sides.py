@@ -49,7 +49,7 @@ class Side(NamedTuple):
     """For each column set, where its top queen may stand: nowhere, if its table row is copied from a twin's."""
     wanted: Integers
     """For each row set, how many of the column sets go with it in any term."""
-    parts: int
+    per_c: int
     """Table rows for each c. There is one, unless they tell apart the columns of the first row's queen."""
     pile_size: float
     """About how many placements there are on one row set and one column set."""
@@ -94,9 +94,9 @@ def _colour(split: Split, colour: int, c_rows: Sets, d_rows: Sets, c_columns: Se
         twins = np.where(c_columns & 1, places, line_sets.places(c_columns, c.quarter.columns)[images].clip(max=places))
         c = c._replace(top_masks=c.top_masks * (twins == places))
     if split.by_column and colour == WHITE:
-        first_queens, parts = 1 << line_sets.lines_of(c_columns, c.quarter.columns), c.queens
-        c = c._replace(column_sets=c_columns.repeat(parts), top_masks=first_queens, parts=parts)
-        c = c._replace(wanted=c.wanted * parts, pile_size=c.pile_size / parts)
+        first_queens, per_c = 1 << line_sets.lines_of(c_columns, c.quarter.columns), c.queens
+        c = c._replace(column_sets=c_columns.repeat(per_c), top_masks=first_queens, per_c=per_c)
+        c = c._replace(wanted=c.wanted * per_c, pile_size=c.pile_size / per_c)
     d_reversed = line_sets.places(d_columns, d.quarter.columns)[line_sets.reverse(d_columns, d.quarter.columns)]
     return Colour(c, d, twins, d_reversed)
 

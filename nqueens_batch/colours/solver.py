@@ -32,7 +32,7 @@ class Solver:
     def __init__(self, lanes: Backend, split: Split, ways: tuple[int, int], shares: bool) -> None:
         self._lanes, self._split, self._ways = lanes, split, ways
         order, (white, black) = split.order, map(new_filler, white_and_black(split), ways)
-        self._most_c = min(len(split.sets[2]), _TABLE_CELLS // (white.stride * white.colour.c.parts))
+        self._most_c = min(len(split.sets[2]), _TABLE_CELLS // (white.stride * white.colour.c.per_c))
         self._terms = Packed(Terms(order, split.symmetry, (white, black), self._most_c))
         self._shared = [one for one in self._lists_read() if shares and costs.is_kept(split, *one[1:])]
         size = sum(costs.list_bytes(side, form) for _, side, form in self._shared if side.by_a == order.a_is_outer)

@@ -47,13 +47,13 @@ class Terms(NamedTuple):
 def sum_slices(
     lanes: Backend, packed: Packed[Terms], by_a: Integers, by_b: Integers, start: int, stop: int, totals: Integers
 ) -> bool:
-    """Add the weighted terms to the totals, as parts above and below 32 bits. False means a possible overflow.
+    """Add the weighted terms to the totals, split at 32 bits. False means a possible overflow.
 
     `by_a` and `by_b` have, for each colour, the addresses of the lists whose row sets go by a and by b.
     """
     terms = unpack(packed)
     order, symmetry, (white, black) = terms.order, terms.symmetry, terms.fillers
-    room, tables, scratch = _make_room(terms.most_c * white.colour.c.parts, white.stride)
+    room, tables, scratch = _make_room(terms.most_c * white.colour.c.per_c, white.stride)
     while start < stop:
         at = slice_at(order, start)
         # Whole walks take as many ranks at once as they can, and part of a walk takes one.
@@ -72,7 +72,7 @@ def sum_slices(
                 filler, table = terms.fillers[colour], tables[colour]
                 c, d, at_a, at_b = filler.colour.c, filler.colour.d, (a, by_a[colour, a]), (b, by_b[colour, b])
                 (c_set, c_address), (d_set, d_address) = (at_a, at_b) if colour == WHITE else (at_b, at_a)
-                rows = window[0] * c.parts, window[1] * c.parts, d_stop
+                rows = window[0] * c.per_c, window[1] * c.per_c, d_stop
                 form = LAYERS_BY_DEPTH if filler.way == DENSE else PLAIN  # if the list has to be made here
                 c_list = list_of(lanes, c, form, c_set, c_address, (rows[0], rows[1]))
                 if filler.way == DENSE:
@@ -122,12 +122,12 @@ def _add_terms(
     tables: tuple[Pointer, Pointer],
     totals: Pointer,
 ) -> None:
-    (c_start, c_stop, d_stop), parts, stride = window, filler.colour.c.parts, filler.stride
+    (c_start, c_stop, d_stop), per_c, stride = window, filler.colour.c.per_c, filler.stride
     below, a_weight = symmetry.below[a], symmetry.a_weights[a]
     for c in range(c_start, c_stop):
         black, c_tie = offset(tables[BLACK], (c - c_start) * stride), int(c >= below)
-        for row in range(c * parts, (c + 1) * parts):
-            white = offset(tables[WHITE], (row - c_start * parts) * stride)
+        for row in range(c * per_c, (c + 1) * per_c):
+            white = offset(tables[WHITE], (row - c_start * per_c) * stride)
             total = offset(totals, 2 * symmetry.bins[row])
             if symmetry.corners:  # a term stands for 8 over the sets that tie, here in twelfths of 8
                 ties = (b >= below) + c_tie

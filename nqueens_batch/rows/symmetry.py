@@ -8,7 +8,7 @@ import numpy as np
 from nqueens_batch.board import Board
 from nqueens_batch.errors import CheckError, InputError
 from nqueens_batch.rows.spans import Solutions
-from nqueens_batch.rows.symmetric import count_symmetric, mark_least
+from nqueens_batch.rows.symmetry_kernels import count_symmetric, mark_least
 
 _COST_AT_20 = 0.1
 _GROWTH = 2.7  # of that cost with each n

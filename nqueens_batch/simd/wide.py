@@ -71,6 +71,6 @@ def transpose_bits(wide: Backend, words: Pointer) -> None:
 def _transpose_halves(wide: Backend, words: Vector) -> Vector:
     for power, mask in ((3, 0x00FF00FF), (2, 0x0F0F0F0F), (1, 0x33333333), (0, 0x55555555)):
         is_second, other = lane_numbers(wide) >> power & 1, pick(words, lane_numbers(wide) ^ 1 << power)
-        turn, kept = (-is_second | 1) << power, -is_second ^ mask
-        words = words & kept | (other << (turn & 31) | other >> (-turn & 31)) & ~kept
+        shift, kept = (-is_second | 1) << power, -is_second ^ mask
+        words = words & kept | (other << (shift & 31) | other >> (-shift & 31)) & ~kept
     return words

@@ -4,6 +4,7 @@ import pickle
 import random
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import partial
 from itertools import islice, pairwise, product
 
@@ -13,7 +14,7 @@ import pytest
 
 import nqueens_batch as nq
 from nqueens_batch import known
-from nqueens_batch.colours import lists, sharing, sparse, tables
+from nqueens_batch.colours import lists, sharing, solver, sparse, tables
 from nqueens_batch.colours.plan import ColoursPlan
 from nqueens_batch.colours.sharing import Part, SharedLists, Store
 from nqueens_batch.colours.sides import white_and_black
@@ -166,3 +167,41 @@ def test_threads_make_parts_side_by_side_and_one_that_fails_keeps_none_waiting(m
         errors = [call.exception(60) for call in [pool.submit(shared.complete) for _ in range(4)]]
     assert [type(error) for error in errors if error] == [ZeroDivisionError]
     assert shared.addresses[0].tolist() == [0, 6, 3]
+
+
+def test_a_part_that_finds_no_memory_keeps_none_waiting():
+    shared = SharedLists(backends.chosen(), 1, [Part(0, None, 0, range(2**55))])
+    with pytest.raises(MemoryError):
+        shared.complete()
+    other = threading.Thread(target=shared.complete, daemon=True)
+    other.start()
+    other.join(60)
+    assert not other.is_alive()
+
+
+def test_counts_side_by_side_stay_exact_though_parts_fail(monkeypatch):
+    """Parts and batches are as small as can be, so that threads keep making and dropping lists."""
+    draw = random.Random(1)
+
+    def make_lists(*arguments):
+        if draw.random() < 0.1:
+            raise MemoryError
+        return lists.make_lists(*arguments)
+
+    def solve(unit):
+        while True:
+            with suppress(MemoryError):
+                return Subtotal(unit.span, unit.solve(), 0, 0)
+
+    monkeypatch.setattr(sharing, "make_lists", make_lists)
+    monkeypatch.setattr(solver, "_PART_PLACEMENTS", 0)
+    monkeypatch.setattr(solver, "_BATCH_BYTES", 0)
+
+    def count(n):
+        plan = choose_plan(nq.Board(n), "colours")
+        spans = [span for hand in range(4) for span in plan.deal(hand, 4)]
+        with ThreadPoolExecutor(16) as pool:
+            return plan.total(list(pool.map(solve, plan.units(*spans))))
+
+    with ThreadPoolExecutor(2) as both:
+        assert list(both.map(count, (15, 16))) == [2_279_184, 14_772_512]
