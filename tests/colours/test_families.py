@@ -12,7 +12,7 @@ from lanes_under_test import every_backend
 import nqueens_batch as nq
 from nqueens_batch import known
 from nqueens_batch import plans as registry
-from nqueens_batch.colours import family_tables as families
+from nqueens_batch.colours import family_tables
 from nqueens_batch.colours.families import FamilySplit
 from nqueens_batch.colours.family_solver import solve_by_families
 from nqueens_batch.colours.plan import ColoursPlan
@@ -24,7 +24,7 @@ from nqueens_batch.solve.subtotals import Subtotals
 
 
 def plain_families(lines, members, mirrored):
-    """As docs/formats.md has it."""
+    """As docs/internals/journals.md has it."""
     far = [(2 * line - lines + 1) ** 2 for line in range(lines)]
     pairs = [2**one + 2**other for one, other in combinations(sorted(range(lines), key=lambda line: -far[line]), 2)]
     left, found = set(colour_sum.sets_of(lines, members)), []
@@ -130,7 +130,7 @@ def test_the_ways_stand_in_where_a_level_has_too_little_room(monkeypatch):
     split, span = by_families(plan)[1]
     [unit] = plan.units(span[:1])
     expected = solve_by_families(backends.chosen(), split, range(1))
-    monkeypatch.setattr(families, "MOST_BOARDS", 5_000)
+    monkeypatch.setattr(family_tables, "MOST_BOARDS", 5_000)
     assert solve_by_families(backends.chosen(), split, range(1)) is None
     assert unit.solve() == expected > 0
     assert type(expected) is int

@@ -1,4 +1,4 @@
-"""Counting by colour in plain Python, as docs/algorithms.md states it. It imports nothing from the package."""
+"""Counting by colour in plain Python, as docs/internals/algorithms.md has it. It imports nothing from the package."""
 
 from functools import cache
 from itertools import combinations, groupby, product
