@@ -32,15 +32,6 @@ def best_ways(split: Split) -> tuple[int, int]:
     return white, black
 
 
-def possible(split: Split, *ways: int) -> tuple[int, int]:
-    """These ways for white and black, but the sparse one where a colour is beyond the dense."""
-    white, black = (
-        SPARSE if _row_cost(split, colour, way) == math.inf else way
-        for colour, way in zip(white_and_black(split), ways, strict=True)
-    )
-    return white, black
-
-
 @lru_cache(maxsize=64)
 def slice_cost(split: Split) -> float:
     """The mean cost of a slice, the same on every processor."""

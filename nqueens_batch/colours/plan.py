@@ -51,7 +51,7 @@ class ColoursUnit:
         return replace(self, second_route=not self.second_route)
 
     def solve_by(self, lanes: Backend, white_way: int, black_way: int) -> int:
-        """The subtotal, which is the same for every back end and way. The sparse way stands in for one that fails."""
+        """The subtotal: the same for every back end, and every way of finite cost. Sparse stands in on overflow."""
         spans = self.plan.splits[self.split_number].spans_in_order(self._own_span)
         for ways in ((white_way, black_way), (SPARSE, SPARSE)):
             if totals := self.plan.solver(lanes, self.split_number, ways).solve(spans, self.plan.store):
@@ -104,7 +104,7 @@ class ColoursPlan(Plan):
         with self._lock:
             if key not in self._solvers:
                 shares = not isinstance(split, FamilySplit)  # its slices want only a few c of each list
-                self._solvers[key] = Solver(lanes, split, costs.possible(split, *ways), shares)
+                self._solvers[key] = Solver(lanes, split, ways, shares)
             return self._solvers[key]
 
     def total(self, subtotals: Sequence[Subtotal]) -> int:

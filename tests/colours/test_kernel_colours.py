@@ -1,5 +1,6 @@
 """Counting by colour, each way on every back end, against a plain statement of the sum."""
 
+import math
 import os
 import random
 from functools import cache
@@ -12,6 +13,7 @@ from strategies import seeded_board
 
 from nqueens_batch import Board
 from nqueens_batch.colours import costs, solver
+from nqueens_batch.colours.sides import white_and_black
 from nqueens_batch.colours.tables import DENSE, SPARSE, SPARSE_INWARD
 from nqueens_batch.plan import Subtotal
 from nqueens_batch.plans import choose_plan
@@ -24,8 +26,15 @@ WAYS = [(DENSE, DENSE), (SPARSE, SPARSE), (DENSE, SPARSE_INWARD), (SPARSE_INWARD
 BOARDS = int(os.environ.get("NQUEENS_TEST_BOARDS", 40))
 
 
+def solve_unit(unit, lanes, ways):
+    """By these ways, but by the sparse one where a colour is beyond the dense."""
+    split = unit.plan.splits[unit.split_number]
+    pairs = zip(white_and_black(split), ways, strict=True)
+    return unit.solve_by(lanes, *(SPARSE if costs._row_cost(split, *pair) == math.inf else pair[1] for pair in pairs))
+
+
 def solve(plan, span, lanes, ways):
-    return sum(unit.solve_by(lanes, *ways) for unit in plan.units(span))
+    return sum(solve_unit(unit, lanes, ways) for unit in plan.units(span))
 
 
 @every_backend
@@ -67,7 +76,7 @@ def test_any_board_equals_rows_in_all_and_by_column(lanes):
         board, ways = seeded_board(seed, 12 if seed < 40 else 16), WAYS[seed % len(WAYS)]
         for by_column in (False, True):
             plan = choose_plan(board, "colours", by_column)
-            total, columns = total_and_columns(plan, lambda unit, ways=ways: unit.solve_by(lanes, *ways))
+            total, columns = total_and_columns(plan, lambda unit, ways=ways: solve_unit(unit, lanes, ways))
             assert (total, columns) == (by_rows(board)[0], by_rows(board)[1] * by_column), board
         found += total > 0
     assert found > BOARDS / 2
@@ -80,7 +89,7 @@ def test_lists_made_for_one_table_and_narrow_windows_change_nothing(monkeypatch,
     monkeypatch.setattr(solver, "_TABLE_CELLS", 400 if n == 12 else 90)
     for ways in WAYS[:2]:
         plan = choose_plan(Board(n), "colours", by_column)
-        total, columns = total_and_columns(plan, lambda unit, ways=ways: unit.solve_by(backends.chosen(), *ways))
+        total, columns = total_and_columns(plan, lambda unit, ways=ways: solve_unit(unit, backends.chosen(), ways))
         assert (total, columns) == (expected[0], expected[1] * by_column)
 
 
