@@ -6,7 +6,6 @@ from functools import lru_cache
 from pathlib import Path
 
 import pytest
-from lanes_under_test import every_backend
 
 import nqueens_batch as nq
 from nqueens_batch import known
@@ -17,10 +16,10 @@ from nqueens_batch.solve.counting import count
 from nqueens_batch.solve.subtotals import Subtotals
 
 
-@every_backend
+@pytest.mark.parametrize("lanes", [lanes.name for lanes in backends.usable()])
 def test_stored_plans_give_what_release_1_1_gave(lanes):
     plan_of, names = lru_cache(maxsize=1)(plan_named), set()
-    with Path(__file__).with_name("subtotals-1.1.csv").open() as file, backends.using(lanes.name):
+    with Path(__file__).with_name("subtotals-1.1.csv").open() as file, backends.using(lanes):
         for name, *numbers in list(csv.reader(file))[1:]:
             n, slices, start, stop, subtotal = map(int, numbers)
             plan = plan_of(name, n)

@@ -58,10 +58,10 @@ def bounds() -> Iterator[Row]:
 def errors() -> Iterator[Row]:
     """How often the count lies within two standard errors, and how far off the large estimates are."""
     for n in (16, 20):
-        _, estimate, error, _ = np.vstack([nq.estimate(n, seed=seed) for seed in range(100)]).T
+        _, estimate, error, *_ = np.vstack([nq.estimate(n, seed=seed) for seed in range(100)]).T
         within = (abs(estimate - known.SOLUTIONS[n]) < 2 * error).sum()
         yield f"n = {n}, within two errors", f"{within} of 100", within >= 89
-    for n, estimate, error, _ in nq.estimate("24-29", seed=1).itertuples(index=False):
+    for n, estimate, error, *_ in nq.estimate("24-29", seed=1).itertuples(index=False):
         off = (estimate - (known.SOLUTIONS | known.UNCONFIRMED)[n]) / error
         yield f"n = {n}", f"{off:+.2f} errors of {error / estimate:.2%}", abs(off) < 3 and error < estimate / 100
 

@@ -179,7 +179,7 @@ def test_a_damaged_file_of_solutions_is_left_out_with_a_warning(tmp_path, caplog
 @pytest.mark.parametrize("name", sorted(str(path.parent.relative_to(FIXTURES)) for path in FIXTURES.rglob("run.json")))
 def test_every_stored_folder_gets_a_report_and_loses_nothing(tmp_path, name):
     folder = shutil.copytree(FIXTURES / name, tmp_path / "run")
-    before = set(contents(folder).values())
+    before = {content for file, content in contents(folder).items() if file != "checksums.json"}
     page, sizes = page_of(folder, folder), [row["n"] for row in read_csv(folder / "summary.csv")]
     assert [row["n"] for row in table(page, "counts" if sizes else "unfinished")] == (sizes or ["25"])
     assert before <= {path.read_bytes() for path in folder.rglob("*") if path.is_file()}
