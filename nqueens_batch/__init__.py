@@ -20,8 +20,9 @@ if TYPE_CHECKING:
     from nqueens_batch.api import count, count_by, estimate, iter_solutions, puzzles, sample, solutions, solve_n_queens
     from nqueens_batch.formats.boards import read_board
     from nqueens_batch.report import write_report
-    from nqueens_batch.run.batch import run_batch
-    from nqueens_batch.run.reader import Run, load_run
+    from nqueens_batch.run.job import run_batch
+    from nqueens_batch.run.reader import load_run
+    from nqueens_batch.run.tables import Run
     from nqueens_batch.verify.answers import check_answer
 
 __all__ = [
@@ -52,11 +53,11 @@ __all__ = [
 
 # numba and pandas take about half a second each to import, so functions load on first use: from `api`, or from here.
 _HOMES = {
-    "Run": "run.reader",
+    "Run": "run.tables",
     "check_answer": "verify.answers",
     "load_run": "run.reader",
     "read_board": "formats.boards",
-    "run_batch": "run.batch",
+    "run_batch": "run.job",
     "write_report": "report",
 }
 

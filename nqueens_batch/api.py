@@ -18,7 +18,7 @@ from nqueens_batch.solve.estimating import estimate_sizes
 from nqueens_batch.solve.puzzles import make_puzzles
 from nqueens_batch.solve.trials import seeded
 from nqueens_batch.support import machine
-from nqueens_batch.support.room import require_memory
+from nqueens_batch.support.machine import require_memory
 from nqueens_batch.support.sizes import parse_sizes, point_to_sample, whole_number
 
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ def count_by(
     """Exact counts: the `solutions` for each "first_column", or the textbook search's `nodes` at each "depth"."""
     import pandas as pd
 
-    from nqueens_batch.support.counts import count_column
+    from nqueens_batch.support.table import count_column
 
     if not isinstance(by, str) or by not in ("depth", "first_column"):
         kind = InputError if isinstance(by, str) else InputTypeError

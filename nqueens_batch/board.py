@@ -73,11 +73,6 @@ class Board:
                 masks[row] &= ~(queen | queen << distance | queen >> distance) if distance else queen
         return tuple(masks)
 
-    @property
-    def has_mirror(self) -> bool:
-        """Whether the board equals its left-right mirror image, so that its solutions come in pairs."""
-        return all(mask == reverse_bits(mask, self.n) for mask in self.masks)
-
     def attacking_pairs(self) -> Iterator[tuple[Square, Square]]:
         for one, other in combinations(self.queens, 2):
             rows, columns = abs(one[0] - other[0]), abs(one[1] - other[1])
@@ -96,10 +91,6 @@ class Board:
 
 def as_board(board: Board | SupportsIndex) -> Board:
     return board if isinstance(board, Board) else Board(board)
-
-
-def reverse_bits(mask: int, width: int) -> int:
-    return int(f"{mask:0{width}b}"[::-1], 2)
 
 
 def picture_of_row(column: int, n: int) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from nqueens_batch.board import Board
+from nqueens_batch.masks import has_mirror
 
 _STANDARD_ERRORS = 6  # chance would not take an estimate so far from a right count
 
@@ -100,7 +101,7 @@ def symmetry_divisor(board: Board | int) -> int:
     and each ring can be mirrored alone. From n = 6 on, their number is thus a multiple of 4.
     """
     if isinstance(board, Board) and not board.is_empty:
-        return 2 if board.has_mirror and board.n > 1 else 1
+        return 2 if has_mirror(board.masks) and board.n > 1 else 1
     n = board.n if isinstance(board, Board) else board
     return 4 if n >= 6 else 2 if n > 1 else 1
 

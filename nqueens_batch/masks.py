@@ -6,7 +6,7 @@ from itertools import product
 from operator import and_
 from typing import NamedTuple
 
-from nqueens_batch.board import Board, reverse_bits
+from nqueens_batch.board import Board
 
 Masks = tuple[int, ...]
 _MOST_ATTACKED = 3  # squares of another row, by one queen
@@ -21,7 +21,7 @@ class View(NamedTuple):
 
     def of(self, masks: Masks) -> Masks:
         rows = (transpose(masks) if self.transposed else masks)[:: -1 if self.upside_down else 1]
-        return tuple(reverse_bits(mask, len(rows)) for mask in rows) if self.mirrored else rows
+        return tuple(int(f"{mask:0{len(rows)}b}"[::-1], 2) for mask in rows) if self.mirrored else rows
 
 
 VIEWS = [View(*choice) for choice in product((False, True), repeat=3)]

@@ -83,21 +83,12 @@ class Subtotal:
         return Subtotal(range(self.span.start, after.span.stop), self.value + after.value, *times)
 
 
-class Column(NamedTuple):
-    """The solutions whose first queen stands in one column, and the workers' time for them."""
-
-    solutions: int
-    seconds: float
-
-
 class Plan(ABC):
     """One method's way through one board. It depends on neither the worker count nor the processor."""
 
     name: str
     """The method and the version of its slice numbering, such as `colours/1`."""
     method: ClassVar[str]
-    gives_columns = False
-    """Whether `by_column` can tell."""
     size: int
     """The number of slices."""
     grain: int = 1
@@ -136,7 +127,7 @@ class Plan(ABC):
     def total(self, subtotals: Sequence[Subtotal]) -> int:
         """The count, from subtotals that tile the whole plan."""
 
-    def by_column(self, subtotals: Sequence[Subtotal]) -> list[Column]:
+    def by_column(self, subtotals: Sequence[Subtotal]) -> list[int]:
         """The count for each first-row column; nothing where the plan cannot tell."""
         return []
 

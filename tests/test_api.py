@@ -52,7 +52,6 @@ def test_threads_lose_no_solution():
 @given(boards())
 def test_constrained_boards_equal_the_naive_solver(board):
     mirrored = nq.Board(board.n, blocked=[*board.blocked, *((r, board.n - 1 - c) for r, c in board.blocked)])
-    assert mirrored.has_mirror
     for case in (board, mirrored):
         expected = naive.solutions(case.n, case.queens, case.blocked)
         assert as_tuples(nq.solutions(case)) == expected

@@ -22,8 +22,8 @@ def test_a_plan_is_found_again_by_its_name(n, method, by_column, name):
     plan = choose_plan(Board(n), method, by_column)
     again = plan_named(name, n)
     assert plan.name == again.name == name
-    assert (plan.size, plan.gives_columns) == (again.size, again.gives_columns)
-    assert plan.gives_columns or not by_column
+    assert (plan.size, plan.by_column([])) == (again.size, again.by_column([]))
+    assert len(plan.by_column([])) == n or not by_column
     assert [earlier.name for earlier in earlier_plans(plan)] == ["colours/1"] * (n == 25)
 
 

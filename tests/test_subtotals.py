@@ -41,7 +41,7 @@ def test_any_number_of_threads_gives_the_same_subtotals(seed, monkeypatch):
         plan = choose_plan(board, method, by_column)
         with open_executor(workers) as executor:
             subtotals = count(Subtotals(plan), executor)
-        found.add((subtotals.total, *(column.solutions for column in plan.by_column(list(subtotals)))))
+        found.add((subtotals.total, *subtotals.by_column))
     [(total, *_)] = found
     assert total == (known.SOLUTIONS[board.n] if board.is_empty else len(nq.solutions(board)))
 

@@ -7,7 +7,7 @@ import click
 
 from nqueens_batch.board import Board
 from nqueens_batch.cli import options
-from nqueens_batch.cli.board_options import board_options, chosen_boards
+from nqueens_batch.cli.boards import board_options, chosen_boards
 from nqueens_batch.cli.output import destination
 from nqueens_batch.cli.terminal import TerminalProgress
 from nqueens_batch.errors import InputError
@@ -29,7 +29,7 @@ from nqueens_batch.formats.records import RECORD_FORMATS, write_records
 @options.out_records
 @board_options
 @options.quiet
-def command(
+def count_command(
     sizes: list[int],
     method: str,
     workers: int | None,

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from nqueens_batch.cli import options
-from nqueens_batch.cli.board_options import board_options, chosen_boards
+from nqueens_batch.cli.boards import board_options, chosen_boards
 from nqueens_batch.cli.output import destination, goes_to_a_file
 from nqueens_batch.cli.terminal import TerminalProgress
 from nqueens_batch.support.progress import LOG, SILENT
@@ -30,7 +30,7 @@ class _ListCommand(options.SizeCommand):
 @options.out_solutions
 @board_options
 @options.quiet
-def command(
+def list_command(
     sizes: list[int],
     form: str | None,
     limit: int | None,

@@ -18,7 +18,7 @@ import click
 
 from nqueens_batch.errors import InputFileError, file_errors
 from nqueens_batch.support.atomic import atomic_file
-from nqueens_batch.support.room import require_space
+from nqueens_batch.support.machine import require_space
 
 
 def _file_named(out: str) -> Path | None:
@@ -44,8 +44,6 @@ def destination(out: str, size: int, what: str, remedy: str) -> Iterator[BinaryI
             yield sys.stdout.buffer
         return
     with file_errors("write", path):
-        if path.is_file() and not path.stat().st_mode & 0o222:  # the system would let root replace it
-            raise PermissionError(errno.EACCES, "it is write-protected")
         if path.exists() and not path.is_file():  # a device or a pipe cannot be replaced
             with path.open("wb") as file:
                 yield file

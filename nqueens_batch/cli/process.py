@@ -16,8 +16,7 @@ import click
 from nqueens_batch.cli.output import finish_output, outlast_the_reader
 from nqueens_batch.cli.terminal import say, show_remarks
 from nqueens_batch.errors import NQueensError, ResourceError
-from nqueens_batch.support.environment import remember_environment
-from nqueens_batch.support.machine import require_address_space
+from nqueens_batch.support.machine import remember_environment, require_address_space
 from nqueens_batch.support.wording import first_line
 
 PROGRAM = "nqueens-batch"

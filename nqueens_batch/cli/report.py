@@ -27,7 +27,9 @@ if TYPE_CHECKING:
 @click.option("--baseline", metavar="NAME", help="Compare the other contenders with this one, not with our first.")
 @click.option("--format", "form", type=click.Choice(TABLE_FORMATS), help="Print only the statistics, in this format.")
 @options.quiet
-def command(folder: str, against: tuple[str, ...], limit: float | None, baseline: str | None, form: str | None) -> int:
+def report_command(
+    folder: str, against: tuple[str, ...], limit: float | None, baseline: str | None, form: str | None
+) -> int:
     """Print a run's timings, and write DIR/report.html.
 
     It also writes DIR/comparison.csv, and the plots in DIR/plots as SVG and PNG.

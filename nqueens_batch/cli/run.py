@@ -1,4 +1,4 @@
-"""The `run` command."""
+"""The commands that write a run's folder: `run` and `merge`."""
 
 import os
 import sys
@@ -15,6 +15,7 @@ from nqueens_batch.plans import METHODS
 from nqueens_batch.support.progress import LOG
 from nqueens_batch.support.sizes import LIST_UP_TO, format_sizes
 from nqueens_batch.support.table import TABLE_FORMATS
+from nqueens_batch.support.text import path_named
 from nqueens_batch.support.wording import command_line
 
 _DEFAULT_PARENT = Path("results")
@@ -61,7 +62,7 @@ def _by_name(flag: str, name: str, form: str, description: str) -> Callable[[Any
 @click.option("--shard", metavar="I/K", help="Do the I-th of K shares of each count; `merge` joins them.")
 @click.option("--format", "form", type=click.Choice(TABLE_FORMATS), help="Print the statistics in this format.")
 @options.quiet
-def command(form: str | None, **given: Any) -> int:
+def run_command(form: str | None, **given: Any) -> int:
     """Write the counts, solutions and timings of some sizes to a folder.
 
     SIZES is 8, 4-12, 4..12, 4,6,10-12, or several of these. In a folder that is used again, what this build has
@@ -74,7 +75,7 @@ def command(form: str | None, **given: Any) -> int:
 
     settings = check_settings(**given)
     folder = Folder(settings.folder or _DEFAULT_PARENT, is_parent=not settings.folder)
-    job = Job(settings, folder, typed_command(), TerminalProgress())
+    job = Job(settings, folder, _typed_command(), TerminalProgress())
     try:
         has_passed = job.run()
     except (KeyboardInterrupt, ResourceError):
@@ -95,7 +96,7 @@ def command(form: str | None, **given: Any) -> int:
     return 0 if has_passed else 1
 
 
-def typed_command() -> str:
+def _typed_command() -> str:
     return command_line(sys.argv[1:])
 
 
@@ -106,3 +107,23 @@ def _command_to_go_on(added: list[str]) -> str:
     end = words.index("--") if "--" in words else len(words)
     typed = command_line([name, *words[:end], *added, *words[end:]])
     return typed.replace("nqueens-batch", script, 1) if script else typed
+
+
+@click.command("merge")
+@click.argument("folders", metavar="DIR...", nargs=-1, required=True)
+@options.out("DIR", "The folder that gets the totals.  [default: the first DIR]")
+@options.quiet
+def merge_command(folders: tuple[str, ...], out: str | None) -> int:
+    """Join the shards that `run --shard` left in these folders."""
+    from nqueens_batch.cli.summary import show
+    from nqueens_batch.run.faults import warn_of_faults
+    from nqueens_batch.run.merge import merge_shards
+    from nqueens_batch.run.settings import out_folder
+
+    sources = list(map(path_named, folders))
+    target = sources[0] if out is None else out_folder(out)
+    record, merged = merge_shards(sources, target, _typed_command())
+    has_failed = warn_of_faults(record)
+    show(record, merged, kept={})
+    LOG.info(f"results are in {target}")
+    return int(has_failed)

@@ -9,8 +9,8 @@ from nqueens_batch.run.record import OURS, Measurement, Record, Task
 from nqueens_batch.run.statistics import statistics_of
 from nqueens_batch.run.tables import Cells, series_of, timings_table
 from nqueens_batch.support.sizes import format_sizes
-from nqueens_batch.support.table import digits, formatted, table_of
-from nqueens_batch.support.wording import duration
+from nqueens_batch.support.table import formatted, table_of
+from nqueens_batch.support.wording import digits, duration
 
 _WORDS = ("check", "solver", "mode", "method", "backend", "double-check", "kept from")
 _UNBOUNDED = (10_000, 24)  # the size of an output that is no terminal

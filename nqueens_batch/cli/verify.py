@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from nqueens_batch.cli import options
-from nqueens_batch.cli.board_options import board_options, chosen_board
+from nqueens_batch.cli.boards import board_options, chosen_board
 from nqueens_batch.cli.terminal import say
 from nqueens_batch.errors import InputError, NQueensError
 from nqueens_batch.support.progress import LOG
@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 @click.option("--json", "as_json", is_flag=True, help="Print each verdict as one line of JSON.")
 @board_options
 @options.quiet
-def command(
+def verify_command(
     paths: tuple[str, ...],
     each: bool,
     complete: bool,
@@ -88,7 +88,7 @@ def _check(path: str, request: "Request", as_json: bool) -> int:
         say(f"nqueens-batch: {error}")
         verdict, status, lines = Verdict(path, error=str(error)), error.exit_status, []
     for line in [json.dumps(verdict.to_json())] if as_json else lines:
-        click.echo(_encodable(line))
+        click.echo(line)
     return status
 
 
@@ -105,14 +105,9 @@ def _grade(path: str, request: "Request") -> int:
     columns = ["line", "ok", "kind", "message", *[one.label[0] for one in first if one.label][:1]]
     writer.writerow(columns)
     for line, grade, label in chain(first, records):
-        texts = [as_text_cell(_encodable(text)) for text in (grade.message, label[1] if label else "")]
+        texts = [as_text_cell(text) for text in (grade.message, label[1] if label else "")]
         writer.writerow([line, grade.ok, grade.kind, *texts][: len(columns)])
         oks[grade.ok] += 1
     sys.stdout.flush()
     LOG.info("%s of %s right", f"{oks[True]:,}", plural(oks.total(), "answer"))
     return int(False in oks)
-
-
-def _encodable(text: str) -> str:
-    encoding = sys.stdout.encoding or "utf-8"
-    return text.encode(encoding, "backslashreplace").decode(encoding)

@@ -10,18 +10,22 @@ No sum can overflow. There are under 2**22 trunks, and one adds at most 2 to a c
 So the products of 16 pairs of lanes, with weights of at most 2, add up to less than 2**58.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from nqueens_batch.colours import family_tables, line_sets
+from nqueens_batch.colours.families import Family, FamilySplit
 from nqueens_batch.colours.line_sets import Integers
 from nqueens_batch.colours.placements import Words, list_lines
-from nqueens_batch.colours.sides import MAX_LINES, Quarter, first_diagonals
+from nqueens_batch.colours.sides import MAX_LINES, Colour, Quarter, first_diagonals, white_and_black
 from nqueens_batch.colours.sparse import order_rows
 from nqueens_batch.simd.backends import Backend
 from nqueens_batch.simd.bits import lowest_bit, trailing_zeros
 from nqueens_batch.simd.compile import inline, kernel, routine, specialised
+from nqueens_batch.simd.frontier import aligned_words
 from nqueens_batch.simd.lanes import (
     add_products,
     load,
@@ -34,7 +38,7 @@ from nqueens_batch.simd.lanes import (
     width,
 )
 from nqueens_batch.simd.pointers import Pointer, local_integers, offset, pointer
-from nqueens_batch.simd.wide import WIDE, count_ones, local_vectors, pick, transpose_bits
+from nqueens_batch.simd.wide import WIDE, count_ones, local_vectors, pick, transpose_bits, widened
 
 MOST_BOARDS = 4_000_000
 ROOM = 2 * MOST_BOARDS + 64
@@ -216,3 +220,30 @@ def _finish(wide: Backend, tables: Tables, free: int, trunks: Pointer, piles: Po
                     store(cells, cell, load(wide, cells, cell) + found)
             first += _BITS
         taken = _next_set(taken)
+
+
+def solve_by_families(lanes: Backend, split: FamilySplit, span: range) -> int | None:
+    """The subtotal, or None where a level has too little room."""
+    (white, black), symmetry, subtotal = white_and_black(split), split.symmetry, 0
+    boards, piles = aligned_words(4 * family_tables.ROOM), aligned_words(2 << split.n // 2)
+    levels = Levels(boards, piles, family_tables.MOST_BOARDS)
+    for a, b, some_c in split.families_in(span):
+        c = np.array(some_c)
+        tables = _tables(white, a, b, c), _tables(black, b, a, c)
+        sums, a_weights = np.zeros((len(c), len(b.places)), np.int64), symmetry.a_weights[a.places]
+        if not sum_by_families(lanes, widened(lanes), *tables, levels, a_weights, sums):
+            return None
+        c_weights = symmetry.c_weights[c] * (1 + (c < a.places.start))
+        subtotal += sum(c_weights @ sums.astype(object))
+    return subtotal
+
+
+def _tables(colour: Colour, c_family: Family, d_family: Family, c_places: Integers) -> Tables:
+    c, d, upper_and_lower = colour.c, colour.d, np.zeros((2, WIDE), np.uint32)
+    outside_hub = d.row_sets[d_family.places] ^ d_family.hub
+    upper_and_lower[:, : len(outside_hub)] = line_sets.lines_of(outside_hub, d.quarter.rows).reshape(-1, 2).T
+    d_of_columns = line_sets.places(d.column_sets, d.quarter.columns).astype(np.uint16)
+    shape = len(c_family.places), len(d.column_sets), WIDE
+    c_side = c.quarter, c.row_sets[c_family.places], c.column_sets[c_places]
+    cells = aligned_words(math.prod(shape)).reshape(shape)
+    return Tables(*c_side, d.quarter, d_family.hub, upper_and_lower, d_of_columns, cells)

@@ -12,7 +12,7 @@ from typing import Any
 from nqueens_batch.board import Board
 from nqueens_batch.colours import costs
 from nqueens_batch.colours.families import FamilySplit, with_families
-from nqueens_batch.colours.family_solver import solve_by_families
+from nqueens_batch.colours.family_tables import solve_by_families
 from nqueens_batch.colours.sharing import Store
 from nqueens_batch.colours.solver import Solver
 from nqueens_batch.colours.splits import Split, splits
@@ -20,7 +20,7 @@ from nqueens_batch.colours.tables import SPARSE, SPARSE_INWARD
 from nqueens_batch.colours.terms import MAX_SLICES
 from nqueens_batch.errors import CheckError
 from nqueens_batch.masks import has_mirror, open_squares
-from nqueens_batch.plan import Column, Plan, Subtotal, moved, overlap
+from nqueens_batch.plan import Plan, Subtotal, moved, overlap
 from nqueens_batch.simd import backends
 from nqueens_batch.simd.backends import Backend
 
@@ -77,7 +77,7 @@ class ColoursPlan(Plan):
         super().__init__(board)
         version = "columns-1" if by_column else "2" if families else "1"
         self.name = f"colours/{version if board.is_empty else 'board'}"
-        self.gives_columns, self._has_families, self._identity = by_column, families, identity or uuid.uuid4().hex
+        self._by_column, self._has_families, self._identity = by_column, families, identity or uuid.uuid4().hex
         self.splits: Sequence[Split] = with_families(board) if families else splits(board, by_column)
         self._starts = list(accumulate((split.size for split in self.splits), initial=0))
         self.split_spans, self.size = [range(*ends) for ends in pairwise(self._starts)], self._starts[-1]
@@ -85,7 +85,7 @@ class ColoursPlan(Plan):
         self.store, self._solvers, self._lock = Store(), dict[object, Solver](), threading.Lock()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _plan_in_this_process, (self.board, self.gives_columns, self._has_families, self._identity)
+        return _plan_in_this_process, (self.board, self._by_column, self._has_families, self._identity)
 
     def cost(self, span: range) -> float:
         return sum(
@@ -108,21 +108,19 @@ class ColoursPlan(Plan):
             return self._solvers[key]
 
     def total(self, subtotals: Sequence[Subtotal]) -> int:
-        if self.gives_columns:
-            return sum(column.solutions for column in self.by_column(subtotals))
+        if self._by_column:
+            return sum(self.by_column(subtotals))
         summed = sum(subtotal.value for subtotal in subtotals)
         return self._exactly(8 * summed, 12) if self.board.is_empty and self.board.n % 2 == 0 else summed
 
-    def by_column(self, subtotals: Sequence[Subtotal]) -> list[Column]:
-        """All columns are counted together, so each is given an equal share of the time."""
-        if not self.gives_columns:
+    def by_column(self, subtotals: Sequence[Subtotal]) -> list[int]:
+        if not self._by_column:
             return []
         n, packed = self.board.n, sum(subtotal.value for subtotal in subtotals)
         counts = [packed >> _COLUMN_BITS * column & (1 << _COLUMN_BITS) - 1 for column in range(n)]
         if has_mirror(open_squares(self.board)):  # a term's weight includes that of its mirror image
             counts = [self._exactly(one + image, 2) for one, image in zip(counts, reversed(counts), strict=True)]
-        seconds = sum(subtotal.seconds for subtotal in subtotals) / n
-        return [Column(count, seconds) for count in counts]
+        return counts
 
     def warm_up(self) -> None:
         small = ColoursPlan(Board(13 if self._has_families else 5), families=self._has_families)

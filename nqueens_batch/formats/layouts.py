@@ -108,7 +108,7 @@ class Layout:
 
         if self.n > MAX_SIZE:  # the kernel's tables grow with the cube of n
             return np.frombuffer(b"".join(map(self._spelt, solutions.tolist())), np.uint8)
-        from nqueens_batch.rows.encode import join_tokens
+        from nqueens_batch.formats.encode import join_tokens
 
         tokens, lengths = _token_tables(self)
         text = np.empty(len(solutions) * self._length + tokens[0, 0, 0].nbytes, np.uint8)

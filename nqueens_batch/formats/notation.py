@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from nqueens_batch.support.text import DELIMITERS, quoted
+from nqueens_batch.support.text import DELIMITERS
+from nqueens_batch.support.wording import quoted
 
 QUEEN = "Qq\u265b\u2655\U0001f451"
 EMPTY = "._-\u00b7\u25a1\u25a0\u2b1c\u2b1b"

@@ -8,7 +8,8 @@ from itertools import chain, islice
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from nqueens_batch.errors import InputError
-from nqueens_batch.support.text import DELIMITERS, LONGEST_LINE, quoted, tidied
+from nqueens_batch.support.text import DELIMITERS, LONGEST_LINE, tidied
+from nqueens_batch.support.wording import quoted
 
 if TYPE_CHECKING:
     from _csv import Reader

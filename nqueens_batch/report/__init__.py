@@ -14,12 +14,14 @@ from nqueens_batch.report import comparison, comparison_sections, run_sections, 
 from nqueens_batch.report.against import Against
 from nqueens_batch.report.drawing import render
 from nqueens_batch.report.samples import faults, samples_of
-from nqueens_batch.run.reader import Run, load_run
+from nqueens_batch.run.ownership import PAGE, save_report_files
+from nqueens_batch.run.reader import load_run
 from nqueens_batch.run.record import OURS
-from nqueens_batch.run.tables import make_table
+from nqueens_batch.run.tables import Run, make_table
 from nqueens_batch.run.unfinished import Begun, find_unfinished
-from nqueens_batch.support.ownership import PAGE, save_report_files
-from nqueens_batch.support.table import formatted, printable
+from nqueens_batch.support.table import formatted
+from nqueens_batch.support.text import path_named
+from nqueens_batch.support.wording import printable
 
 Folder = str | os.PathLike[str]
 Others = Folder | Iterable[Folder] | None
@@ -36,8 +38,9 @@ class Report:
     def __init__(self, path: Folder, against: Others = (), baseline: str | None = None) -> None:
         if not isinstance(baseline, str | None):
             raise InputTypeError(f"baseline must be the name of a contender, not {baseline!r}")
-        run, begun = _load(path)
-        self.run, self.folder = run, Path(path)
+        self.folder = path_named(path)
+        run, begun = _load(self.folder)
+        self.run = run
         self.others = [Against(run, load_run(folder), name) for name, folder in _by_name(against).items()]
 
         counts, samples, bad_calls = run_sections.checked(run), samples_of(run.timings), faults(run)
@@ -96,21 +99,18 @@ def _by_name(against: Others) -> dict[str, Folder]:
     if against is None:
         return {}
     paths = list(against) if isinstance(against, Iterable) and not isinstance(against, str) else [against]
-    if not all(isinstance(path, str | os.PathLike) for path in paths):
-        raise InputTypeError(f"against must be the path of a run's folder, or a list of them, not {against!r}")
-    by_name = {Path(path).resolve().name: path for path in paths}
+    by_name = {path_named(path).resolve().name: path for path in paths}
     return by_name if len(by_name) == len(paths) else {os.fspath(path): path for path in paths}
 
 
-def _load(path: Folder) -> tuple[Run, list[Begun]]:
+def _load(folder: Path) -> tuple[Run, list[Begun]]:
     """A folder that has only journals or shards is a run with empty tables."""
-    is_folder = isinstance(path, str | os.PathLike) and Path(path).is_dir()
-    is_bare = is_folder and not any(Path(path, name).exists() for name in ("run.json", "summary.csv"))
-    if is_bare and (begun := find_unfinished(Path(path), None)):
+    is_bare = not any((folder / name).exists() for name in ("run.json", "summary.csv"))
+    if is_bare and (begun := find_unfinished(folder, None)):
         summary, columns, timings = (make_table(name, []) for name in ("summary", "columns", "timings"))
-        return Run(Path(path), summary, columns, timings, None), begun
-    run = load_run(path)
-    return run, find_unfinished(Path(path), run.manifest)
+        return Run(folder, summary, columns, timings, None), begun
+    run = load_run(folder)
+    return run, find_unfinished(folder, run.manifest)
 
 
 def _address(svg: bytes) -> str:

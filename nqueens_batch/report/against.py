@@ -11,13 +11,13 @@ from nqueens_batch.report.comparison_sections import BARS, ratio_cells
 from nqueens_batch.report.content import Plot, Section, factor, remarks, table
 from nqueens_batch.report.run_sections import circumstances
 from nqueens_batch.report.samples import SHORT_SECONDS, Sample, faults, samples_of
-from nqueens_batch.run.reader import Run
 from nqueens_batch.run.record import LONG
+from nqueens_batch.run.tables import Run
 from nqueens_batch.support.build import this_build
 from nqueens_batch.support.progress import LOG
 from nqueens_batch.support.sizes import format_sizes
-from nqueens_batch.support.table import printable, records
-from nqueens_batch.support.wording import duration, plural
+from nqueens_batch.support.table import records
+from nqueens_batch.support.wording import duration, plural, printable
 
 _LEAD = (
     "The ratio is this run's median over the other's. Its range allows for the spread within both runs, and for "

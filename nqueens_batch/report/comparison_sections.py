@@ -11,8 +11,8 @@ from nqueens_batch.report.comparison import NO_DIFFERENCE, Comparison, in_turns
 from nqueens_batch.report.content import Plot, Section, factor, remarks, series_cells, table, time_cell
 from nqueens_batch.report.samples import Sample
 from nqueens_batch.support.sizes import format_sizes
-from nqueens_batch.support.table import digits, printable, records
-from nqueens_batch.support.wording import duration, plural
+from nqueens_batch.support.table import records
+from nqueens_batch.support.wording import digits, duration, plural, printable
 
 BARS = "A bar is the ratio's range; where it crosses 1, there is no clear difference."
 

@@ -14,14 +14,14 @@ from nqueens_batch.formats.spreadsheet import headers
 from nqueens_batch.report import board_plots
 from nqueens_batch.report.content import Plot, Section, factor, remarks, table, time_cell
 from nqueens_batch.report.drawing import AMBER, BLUE
-from nqueens_batch.run.reader import Run
 from nqueens_batch.run.record import Invocation, solutions_name
+from nqueens_batch.run.tables import Run
 from nqueens_batch.run.unfinished import Begun
 from nqueens_batch.support.progress import LOG
 from nqueens_batch.support.sizes import format_sizes
-from nqueens_batch.support.source import as_text
-from nqueens_batch.support.table import digits, printable, records
-from nqueens_batch.support.text import DELIMITERS
+from nqueens_batch.support.table import records
+from nqueens_batch.support.text import DELIMITERS, as_text
+from nqueens_batch.support.wording import digits, printable
 
 _QUICK_TO_READ = 400_000  # solutions
 

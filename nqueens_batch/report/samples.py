@@ -10,10 +10,10 @@ from typing import Any
 
 import pandas as pd
 
-from nqueens_batch.run.reader import Run
 from nqueens_batch.run.record import OURS
 from nqueens_batch.run.statistics import SERIES, newest, summarised
-from nqueens_batch.support.table import printable
+from nqueens_batch.run.tables import Run
+from nqueens_batch.support.wording import printable
 
 SHORT_SECONDS = 0.01  # below this, the fixed cost of a call and the scheduler decide the time
 WORK = {"counted": "counting", "by-column": "counting by column", "listed": "listing"}

@@ -15,8 +15,8 @@ from matplotlib.ticker import LogLocator, MaxNLocator, PercentFormatter
 
 from nqueens_batch.report.comparison import Comparison
 from nqueens_batch.report.drawing import AMBER, BLUE, COLOURS, GREY
-from nqueens_batch.support.table import printable, records
-from nqueens_batch.support.wording import duration, plural
+from nqueens_batch.support.table import records
+from nqueens_batch.support.wording import duration, plural, printable
 
 _MARKERS = "oDs^vPX*<>h"
 _DASHES = ("-", "--", "-.")

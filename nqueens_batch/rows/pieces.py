@@ -23,7 +23,7 @@ from nqueens_batch.masks import (
     transpose,
     with_queen,
 )
-from nqueens_batch.plan import Column, Plan, Subtotal, moved, overlap
+from nqueens_batch.plan import Plan, Subtotal, moved, overlap
 from nqueens_batch.rows.plan import RowsPlan, RowsUnit, search_cost
 
 _WORTH_VIEWING = 0.02  # costs; weighing a piece's views takes about so long
@@ -92,7 +92,7 @@ class PiecesPlan(Plan):
         return replace(unit, span=moved(unit.span, first), first=first)
 
     def total(self, subtotals: Sequence[Subtotal]) -> int:
-        return sum(column.solutions for column in self._credited(subtotals))
+        return sum(self._credited(subtotals))
 
     def warm_up(self) -> None:
         RowsPlan(self.board).warm_up()
@@ -101,17 +101,16 @@ class PiecesPlan(Plan):
         """Each piece, with the columns that its count is credited to. Every view of a board is cut alike."""
         return [(piece, {0}) for piece in cut_into_pieces(min(view.of(masks) for view in VIEWS))]
 
-    def _credited(self, subtotals: Sequence[Subtotal]) -> list[Column]:
+    def _credited(self, subtotals: Sequence[Subtotal]) -> list[int]:
         found: list[list[Subtotal]] = [[] for _ in self._plans]
         for subtotal in subtotals:
             piece = bisect_right(self._starts, subtotal.span.start) - 1
             found[piece].append(replace(subtotal, span=moved(subtotal.span, -self._starts[piece])))
-        columns = [Column(0, 0.0)] * self.board.n
+        counts = [0] * self.board.n
         for plan, own, credited in zip(self._plans, found, self._columns, strict=True):
             for column in credited:
-                seconds = sum(subtotal.seconds for subtotal in own) / len(credited)
-                columns[column] = Column(columns[column].solutions + plan.total(own), columns[column].seconds + seconds)
-        return columns
+                counts[column] += plan.total(own)
+        return counts
 
     def _parts(self, span: range) -> Iterator[tuple[RowsPlan, int, range]]:
         for piece in range(bisect_right(self._starts, span.start) - 1, bisect_left(self._starts, span.stop)):
@@ -124,9 +123,8 @@ class ColumnPiecesPlan(PiecesPlan):
     """The first row is cut first."""
 
     name = "rows/board-columns"
-    gives_columns = True
 
-    def by_column(self, subtotals: Sequence[Subtotal]) -> list[Column]:
+    def by_column(self, subtotals: Sequence[Subtotal]) -> list[int]:
         return self._credited(subtotals)
 
     def _cut(self, masks: Masks) -> list[tuple[Piece, set[int]]]:

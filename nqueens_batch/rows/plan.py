@@ -6,8 +6,8 @@ from functools import cached_property
 from itertools import chain, islice
 
 from nqueens_batch.board import Board
-from nqueens_batch.masks import Masks, open_squares
-from nqueens_batch.plan import Column, Plan, Subtotal, moved, overlap
+from nqueens_batch.masks import Masks, has_mirror, open_squares
+from nqueens_batch.plan import Plan, Subtotal, moved, overlap
 from nqueens_batch.rows import spans
 from nqueens_batch.rows.tree import level_sizes
 from nqueens_batch.simd import backends
@@ -51,13 +51,12 @@ class RowsPlan(Plan):
 
     method = "rows"
     name = "rows/1"
-    gives_columns = True
 
     def __init__(self, board: Board) -> None:
         super().__init__(board)
         n, self.masks = board.n, open_squares(board)
         self.columns = split_by_first_row_column(n)
-        self.mirrored_columns = n // 2 if board.has_mirror else 0
+        self.mirrored_columns = n // 2 if has_mirror(board.masks) else 0
         self.size = self.sections[-1].stop
         self.grain = n ** (n - min(_SHARING_DEPTH, (n + 1) // 2))
 
@@ -89,18 +88,15 @@ class RowsPlan(Plan):
                 yield range(start, stop)
 
     def total(self, subtotals: Sequence[Subtotal]) -> int:
-        return sum(column.solutions for column in self.by_column(subtotals))
+        return sum(self.by_column(subtotals))
 
-    def by_column(self, subtotals: Sequence[Subtotal]) -> list[Column]:
-        """The count and the workers' time for each first-row column. Mirrored columns take no time."""
-        columns = [Column(0, 0.0)] * self.board.n
+    def by_column(self, subtotals: Sequence[Subtotal]) -> list[int]:
+        counts = [0] * self.board.n
         for subtotal in subtotals:
-            column = subtotal.span.start // self.columns[0].stop
-            solutions, seconds = columns[column]
-            columns[column] = Column(solutions + subtotal.value, seconds + subtotal.seconds)
+            counts[subtotal.span.start // self.columns[0].stop] += subtotal.value
         for column in range(self.mirrored_columns):
-            columns[-1 - column] = Column(columns[column].solutions, 0.0)
-        return columns
+            counts[-1 - column] = counts[column]
+        return counts
 
     def warm_up(self) -> None:
         small = RowsPlan(Board(4))

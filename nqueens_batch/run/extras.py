@@ -34,7 +34,7 @@ def add_classes(result: Result, executor: Executor, progress: Progress) -> None:
 
 
 def double_check(count: Measurement, subtotals: Subtotals, executor: Executor, progress: Progress) -> None:
-    columns = [] if count.solutions is None else [one.solutions for one in subtotals.plan.by_column(list(subtotals))]
+    columns = [] if count.solutions is None else subtotals.by_column
     if count.solutions is None:  # a shard
         check = check_units(subtotals, executor, progress)
     elif subtotals.total != count.solutions:

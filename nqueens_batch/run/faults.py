@@ -7,8 +7,7 @@ from nqueens_batch.run.agenda import Agenda
 from nqueens_batch.run.record import Measurement, Record
 from nqueens_batch.support.progress import LOG
 from nqueens_batch.support.sizes import format_sizes
-from nqueens_batch.support.table import printable
-from nqueens_batch.support.text import quoted
+from nqueens_batch.support.wording import printable, quoted
 
 
 def warn_of_faults(record: Record) -> bool:

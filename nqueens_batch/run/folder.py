@@ -14,14 +14,14 @@ from nqueens_batch.plan import WHOLE, Shard
 from nqueens_batch.run import run_json
 from nqueens_batch.run.journal import Journal, journal_name, plan_to_follow
 from nqueens_batch.run.lock import FolderLock, in_use
+from nqueens_batch.run.ownership import CHECKSUMS, OwnFiles, checksum, new_folder
 from nqueens_batch.run.record import LONG, Record, Task, solutions_name
 from nqueens_batch.run.run_json import RUN_JSON
 from nqueens_batch.run.tables import TABLES, run_of, write_csv_with_pandas
 from nqueens_batch.solve.subtotals import Subtotals
 from nqueens_batch.support import atomic
-from nqueens_batch.support.ownership import CHECKSUMS, OwnFiles, checksum, new_folder
+from nqueens_batch.support.machine import require_space
 from nqueens_batch.support.progress import LOG
-from nqueens_batch.support.room import require_space
 from nqueens_batch.support.wording import command_line, plural
 
 _AT_RISK = 1.0  # seconds of measurements that a kill may lose
@@ -164,7 +164,7 @@ class Folder(ExitStack):
             journal.save()
         is_new = bool(journal.missing())
         yield
-        if not journal.path.stem.endswith("-1") and sum(one.cpu_seconds for one in journal) <= LONG:
+        if not journal.path.stem.endswith("-1") and journal.cpu_seconds <= LONG:
             with suppress(OSError):  # a double-check can afford a quick repeat again, and a leftover does no harm
                 journal.path.unlink()
         elif is_new:

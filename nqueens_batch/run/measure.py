@@ -2,7 +2,7 @@
 
 import io
 import time
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import closing
 from functools import partial
 from typing import BinaryIO
@@ -15,7 +15,7 @@ from nqueens_batch.errors import CheckError
 from nqueens_batch.formats.export import write_text
 from nqueens_batch.formats.layouts import Layout
 from nqueens_batch.parallel import Executor, scheduler_name
-from nqueens_batch.plan import Column
+from nqueens_batch.parallel.executor import Timer
 from nqueens_batch.run.programs import our_program, run_program
 from nqueens_batch.run.record import DECIMALS, OURS, Measurement, Task, measured_columns, now
 from nqueens_batch.run.settings import Settings
@@ -25,7 +25,6 @@ from nqueens_batch.solve import listing
 from nqueens_batch.solve.list_units import Chunk
 from nqueens_batch.solve.subtotals import Subtotals
 from nqueens_batch.support.progress import LOG, SILENT, Progress
-from nqueens_batch.support.timer import Timer
 
 _REHEARSED = 5
 
@@ -64,8 +63,8 @@ def measure_listing(task: Task, file: BinaryIO, base: int, executor: Executor, p
             writing, cpu_seconds = timer.read()
             meter.cpu_seconds += cpu_seconds
         times = time.perf_counter() - started, meter.cpu_seconds, writing
-    columns = list(map(Column, meter.found, meter.searching))
-    return _measurement(task, executor.workers, sum(meter.found), times, columns)
+    measurement = _measurement(task, executor.workers, sum(meter.found), times)
+    return _with_columns(measurement, meter.found, meter.searching)
 
 
 def measure_count(task: Task, subtotals: Subtotals, workers: int, resumed: bool, is_shard: bool) -> Measurement:
@@ -74,9 +73,13 @@ def measure_count(task: Task, subtotals: Subtotals, workers: int, resumed: bool,
         total = None if is_shard else subtotals.total
     except CheckError as error:
         raise CheckError(f"{error}; count n = {task.n} again with --fresh") from error
-    times = subtotals.seconds, sum(subtotal.cpu_seconds for subtotal in subtotals), 0.0
-    columns = [] if is_shard else subtotals.plan.by_column(list(subtotals))
-    return _measurement(task, workers, total, times, columns, resumed)
+    measurement = _measurement(task, workers, total, (subtotals.seconds, subtotals.cpu_seconds, 0.0))
+    measurement.resumed = resumed
+    if is_shard:
+        return measurement
+    found = list(subtotals)
+    seconds = [sum(one.seconds for one in found if one.span.start in section) for section in subtotals.plan.sections]
+    return _with_columns(measurement, subtotals.by_column, seconds)
 
 
 def measure_process(task: Task, settings: Settings, executor: Executor) -> Measurement:
@@ -94,16 +97,8 @@ def measure_process(task: Task, settings: Settings, executor: Executor) -> Measu
     return measurement
 
 
-def _measurement(
-    task: Task,
-    workers: int,
-    solutions: int | None,
-    times: tuple[float, float, float],
-    columns: Sequence[Column] = (),
-    resumed: bool = False,
-) -> Measurement:
+def _measurement(task: Task, workers: int, solutions: int | None, times: tuple[float, float, float]) -> Measurement:
     wall, cpu, writing = (round(float(one), DECIMALS) for one in times)
-    columns = columns if task.repeat == 1 else ()  # no table shows those of later repeats
     return Measurement(
         **task._replace(workers=workers)._asdict(),
         solutions=solutions,
@@ -111,11 +106,16 @@ def _measurement(
         cpu_seconds=cpu,
         search_seconds=round(wall - writing, DECIMALS),
         write_seconds=writing,
-        resumed=resumed,
+        resumed=False,
         measured_at=now(),
-        column_solutions=[column.solutions for column in columns],
-        column_seconds=measured_columns(task.method, [column.seconds for column in columns]),
     )
+
+
+def _with_columns(measurement: Measurement, solutions: list[int], seconds: list[float]) -> Measurement:
+    if measurement.repeat == 1:  # no table shows those of later repeats
+        measurement.column_solutions = solutions
+        measurement.column_seconds = measured_columns(measurement.method, measurement.n, seconds)
+    return measurement
 
 
 class _Meter:

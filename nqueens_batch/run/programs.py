@@ -22,7 +22,7 @@ from nqueens_batch.formats.counts import read_count
 from nqueens_batch.plans import METHODS
 from nqueens_batch.run.record import OURS
 from nqueens_batch.simd import backends
-from nqueens_batch.support.environment import users_environment
+from nqueens_batch.support.machine import users_environment
 from nqueens_batch.support.wording import byte_size
 
 MOST_OUTPUT = 100_000_000  # bytes, after which a program is taken to print for ever

@@ -220,9 +220,9 @@ def now() -> str:
     return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
 
 
-def measured_columns(method: str, seconds: list[float]) -> list[float]:
+def measured_columns(method: str, n: int, seconds: list[float]) -> list[float]:
     """`rows` gets the right half by mirroring, and `colours` counts all columns together."""
-    return [round(one, DECIMALS) for one in seconds[: (len(seconds) + 1) // 2]] if method == "rows" else []
+    return [round(float(one), DECIMALS) for one in seconds[: (n + 1) // 2]] if method == "rows" else []
 
 
 def shard_name(shard: Shard) -> str:

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import msgspec
 
 from nqueens_batch.errors import InputError, file_errors
+from nqueens_batch.run.ownership import checksum
 from nqueens_batch.run.record import Measurement, Record, Result, measured_columns
-from nqueens_batch.support.ownership import checksum
 from nqueens_batch.support.sizes import whole_number
 from nqueens_batch.support.text import decode
 
@@ -73,7 +73,8 @@ def upgrade(data: dict[str, Any]) -> None:
         by_column = [one for one in ours if one["method"] == "rows" or one["mode"] == "by-column"]
         for first in (by_column if result["column_solutions"] else ours)[:1]:
             first.update(column_solutions=result["column_solutions"], double_check=result["double_check"])
-            first.update(column_seconds=measured_columns(first["method"], result["column_seconds"]))
+            seconds = result["column_seconds"]
+            first.update(column_seconds=measured_columns(first["method"], len(seconds), seconds))
 
 
 def _checked(data: dict[str, Any], content: bytes) -> Stored:

@@ -57,7 +57,7 @@ class Runner(ExitStack):
         for series in (series for series in repeats if series.solver == OURS):
             begun = self._subtotals(series)
             with backends.using(series.backend):
-                pace = sum(one.cpu_seconds for one in begun) / begun.cost if begun.cost else counting.forecast(1, 1)
+                pace = begun.cpu_seconds / begun.cost if begun.cost else counting.forecast(1, 1)
             pace /= series.workers or self.executor().workers
             expected[series] = begun.full_cost * pace
             spent.setdefault(series.work, begun.cost * pace)

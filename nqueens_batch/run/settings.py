@@ -20,6 +20,7 @@ from nqueens_batch.run.record import shard_name
 from nqueens_batch.simd import backends
 from nqueens_batch.support import machine
 from nqueens_batch.support.sizes import LIST_UP_TO, MAX_SIZE, format_sizes, parse_sizes, whole_number
+from nqueens_batch.support.text import path_named
 from nqueens_batch.support.wording import command_line
 
 _MAX_REPEAT = 10_000
@@ -125,16 +126,8 @@ def check_settings(**given: Any) -> Settings:
     return settings
 
 
-def folder_named(path: Any) -> Path:
-    if not isinstance(path, str | os.PathLike) or not isinstance(text := os.fspath(path), str):
-        raise InputTypeError(f"a folder must be given as a path, not {path!r}")
-    if not text or "\0" in text:
-        raise InputError(f"{text!r} is not the name of a folder")
-    return Path(text)
-
-
 def out_folder(path: Any) -> Path:
-    folder = folder_named(path)
+    folder = path_named(path)
     is_like_a_file = ending_of(folder.name) or folder.suffix.lower() == ".txt"
     if is_like_a_file and not os.path.isdir(folder):  # noqa: PTH112  (it never raises)
         remedy = f"for one table, use `run --format csv > FILE`, or take summary.csv from --out {folder.stem}"

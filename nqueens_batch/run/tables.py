@@ -14,10 +14,10 @@ from msgspec.structs import asdict
 from numpy.typing import NDArray
 
 from nqueens_batch import known
+from nqueens_batch.formats.layouts import row_names
 from nqueens_batch.run.record import COUNTING, DECIMALS, OURS, Measurement, Record, Result, solutions_name
 from nqueens_batch.run.statistics import SERIES, SOLVER, newest, statistics_of
-from nqueens_batch.support.counts import count_column
-from nqueens_batch.support.table import as_text_cell, records
+from nqueens_batch.support.table import as_text_cell, count_column, records
 
 Cells = dict[str, Any]
 """A row of a table."""
@@ -84,7 +84,7 @@ def make_table(name: str, rows: Iterable[Mapping[str, Any]]) -> pd.DataFrame:
 
 
 def solutions_table(solutions: NDArray[np.uint8], base: int = 0) -> pd.DataFrame:
-    return pd.DataFrame(solutions + base, columns=[f"row{row + base}" for row in range(solutions.shape[1])])
+    return pd.DataFrame(solutions + base, columns=row_names(solutions.shape[1], base))
 
 
 def write_csv_with_pandas(table: pd.DataFrame) -> bytes:

@@ -11,7 +11,7 @@ from nqueens_batch.plans import plan_named
 from nqueens_batch.run.journal import Journal, count_in, journal_name
 from nqueens_batch.run.record import COUNTING, SHARD_FOLDERS, Record
 from nqueens_batch.support.progress import LOG
-from nqueens_batch.support.table import printable
+from nqueens_batch.support.wording import printable
 
 _ALMOST = 0.999
 

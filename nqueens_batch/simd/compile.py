@@ -9,6 +9,7 @@ A process whose source has changed on disk cannot tell that hash, and neither re
 import hashlib
 import math
 import os
+import pickle
 import re
 from collections.abc import Callable, Hashable
 from contextlib import suppress
@@ -20,13 +21,14 @@ from typing import Any, ParamSpec, TypeVar, cast
 import llvmlite
 import numba
 import numpy as np
-from numba.core import event
+from numba.core import caching, event, serialize
 from numba.core.compiler_lock import global_compiler_lock as compiler_lock
+from numba.core.runtime import rtsys
 from numba.extending import overload, register_jitable
 
 from nqueens_batch.errors import ResourceError
 from nqueens_batch.simd import backends
-from nqueens_batch.simd.cache import CheckedCache
+from nqueens_batch.support.atomic import write_atomically
 from nqueens_batch.support.build import hash_with_imports
 from nqueens_batch.support.machine import require_address_space
 from nqueens_batch.support.progress import LOG
@@ -43,6 +45,7 @@ if hasattr(os, "register_at_fork"):  # a fork waits for a compilation, or the ch
     os.register_at_fork(
         before=compiler_lock.acquire, after_in_parent=compiler_lock.release, after_in_child=compiler_lock.release
     )
+_CHECKSUM_BYTES = hashlib.sha256().digest_size
 
 
 def inline(function: Callable[Arguments, Value]) -> Callable[Arguments, Value]:
@@ -133,3 +136,34 @@ class _Announcer(event.Listener):  # type: ignore[misc]
 
     def on_end(self, ended: Any) -> None:
         """The end of a compilation needs no remark."""
+
+
+class CheckedCache(caching.NullCache):  # type: ignore[misc]
+    """Stands in for numba's cache, in the same folder, for a function whose name means one variant only.
+
+    One file holds the checksum and then the code. A file that fails is compiled anew and replaced.
+    """
+
+    def __init__(self, function: Any) -> None:
+        self._numba = caching.CompileResultCacheImpl(function)
+        self._path = Path(self._numba.locator.get_cache_path(), f"{self._numba.filename_base}.nbc")
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        # Cached code calls only numba's runtime. Readying the whole compiler would add a quarter to a short command.
+        rtsys.initialize(context)
+        try:
+            stored = self._path.read_bytes()
+        except OSError:
+            return None
+        checksum, code = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
+        return self._numba.rebuild(context, pickle.loads(code)) if checksum == self._checksum(code) else None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        if self._numba.check_cachable(compiled):
+            code = serialize.dumps(self._numba.reduce(compiled))
+            with suppress(OSError):  # a full disk only costs the next process a compilation
+                write_atomically(self._path, self._checksum(code) + code)
+
+    def _checksum(self, code: bytes) -> bytes:
+        """It covers the name too, since another kernel's sound file would be just as wrong."""
+        return hashlib.sha256(self._path.name.encode() + code).digest()

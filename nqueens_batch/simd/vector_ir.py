@@ -98,7 +98,7 @@ def bit_number(builder: Any, lanes: Backend, bit: Any) -> Any:
 def add_ones(builder: Any, lanes: Backend, sums: Any, vectors: Sequence[Any]) -> Any:
     before = _as(builder, sums, HALF)
     if lanes == backends.AVX512 and "avx512bitalg" in backends.features():
-        ones = reduce(builder.add, [_count_ones(builder, _as(builder, vector, HALF)) for vector in vectors])
+        ones = reduce(builder.add, [count_ones(builder, _as(builder, vector, HALF)) for vector in vectors])
     else:
         ones = _add_byte_pairs(builder, lanes, _ones_by_byte(builder, lanes, vectors))
     added = _call(builder, f"llvm.uadd.sat.v{before.type.count}i16", before.type, [before, ones])
@@ -140,11 +140,11 @@ def _ones_by_byte(builder: Any, lanes: Backend, vectors: Sequence[Any]) -> Any:
         twos = _ones_by_byte(builder, lanes, carries)
         total = builder.add(twos, twos)
     for vector in kept:
-        total = builder.add(total, builder.bitcast(_count_ones(builder, _as(builder, vector, BYTE)), vector.type))
+        total = builder.add(total, builder.bitcast(count_ones(builder, _as(builder, vector, BYTE)), vector.type))
     return total
 
 
-def _count_ones(builder: Any, vector: Any) -> Any:
+def count_ones(builder: Any, vector: Any) -> Any:
     return _call(builder, f"llvm.ctpop.v{vector.type.count}i{vector.type.element.width}", vector.type, [vector])
 
 

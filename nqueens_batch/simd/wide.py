@@ -3,8 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from llvmlite import ir
-from numba.core import cgutils, types
+from numba.core import types
 
 from nqueens_batch.simd import vector_ir
 from nqueens_batch.simd.backends import Backend
@@ -51,12 +50,7 @@ def pick(typing: Any, vector: Any, numbers: Any) -> Any:
 @intrinsic
 def count_ones(typing: Any, vector: Any) -> Any:
     """In each lane, how many bits are set."""
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        kind = ir.FunctionType(arguments[0].type, [arguments[0].type])
-        return builder.call(cgutils.get_or_insert_function(builder.module, kind, f"llvm.ctpop.v{WIDE}i32"), arguments)
-
-    return vector(vector), generate
+    return vector(vector), lambda context, builder, signature, values: vector_ir.count_ones(builder, values[0])
 
 
 @inline

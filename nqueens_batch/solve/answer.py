@@ -77,4 +77,4 @@ def _follow(plan: Plan, executor: Executor, progress: Progress, by_column: bool,
         if check.verdict == "failed":
             raise CheckError(check.detail)
         LOG.info(check.detail)
-    return Answer(subtotals.total, [one.solutions for one in plan.by_column(list(subtotals))])
+    return Answer(subtotals.total, subtotals.by_column)

@@ -36,17 +36,17 @@ def check_whole(
 ) -> DoubleCheck:
     """Test a finished count: by another method if that is affordable, else unit by unit.
 
-    With `by_column`, or for a plan that counts in no other way, each column is compared.
+    With `by_column`, each column is compared.
     """
     plan, total, divisor = subtotals.plan, subtotals.total, known.symmetry_divisor(subtotals.plan.board)
     if total % divisor:
         return DoubleCheck("failed", 0.0, f"symmetry demands a multiple of {divisor}, but {total:,} is none")
-    other = _by_another_method(plan, by_column or plan.name == "colours/columns-1")
+    other = _by_another_method(plan, by_column)
     if other is None:
         return check_units(subtotals, executor, progress, 0.0 if plan.board.is_empty else _AFFORDABLE_BY_UNIT)
     again = count(Subtotals(other), executor, progress)
-    columns = enumerate(zip(plan.by_column(list(subtotals)), other.by_column(list(again)), strict=False))
-    compared = {f" on file {file_name(column)}": (one.solutions, two.solutions) for column, (one, two) in columns}
+    columns = enumerate(zip(subtotals.by_column, again.by_column, strict=False))
+    compared = {f" on file {file_name(column)}": counts for column, counts in columns}
     for where, (ours, theirs) in ({"": (total, again.total)} | compared).items():
         if ours != theirs:
             detail = f"{plan.method} gives {ours:,}{where}, but {other.method} gives {theirs:,}"

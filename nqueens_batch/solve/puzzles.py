@@ -15,8 +15,8 @@ from nqueens_batch.parallel import Executor
 from nqueens_batch.rows.spans import Solutions
 from nqueens_batch.solve.sampling import check_count, sample
 from nqueens_batch.solve.trials import Part, generator
+from nqueens_batch.support.machine import require_memory
 from nqueens_batch.support.progress import SILENT, Progress
-from nqueens_batch.support.room import require_memory
 from nqueens_batch.support.sizes import check_size, whole_number
 from nqueens_batch.support.wording import plural
 

@@ -16,8 +16,8 @@ from nqueens_batch.parallel import Executor, merge_in_order
 from nqueens_batch.rows.spans import Solutions
 from nqueens_batch.solve.swaps import try_swaps
 from nqueens_batch.solve.trials import QUICK_SEARCH, Key, Trials, chance, generator, parts_of, survey
+from nqueens_batch.support.machine import require_memory
 from nqueens_batch.support.progress import SILENT, Progress
-from nqueens_batch.support.room import require_memory
 from nqueens_batch.support.sizes import MAX_SAMPLE_SIZE, MAX_SIZE, check_size, whole_number
 from nqueens_batch.support.wording import plural
 

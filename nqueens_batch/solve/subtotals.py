@@ -40,6 +40,15 @@ class Subtotals:
         return self.plan.total(list(self))
 
     @property
+    def by_column(self) -> list[int]:
+        """The count for each first-row column, or nothing where the plan cannot tell."""
+        return self.plan.by_column(list(self))
+
+    @property
+    def cpu_seconds(self) -> float:
+        return sum(subtotal.cpu_seconds for subtotal in self)
+
+    @property
     def cost(self) -> float:
         """That of the work done so far."""
         return sum(self.plan.cost(subtotal.span) for subtotal in self)

@@ -24,7 +24,8 @@ def atomic_file(path: Path) -> Iterator[BinaryIO]:
     with file_errors("write", path):
         if path.is_dir():
             raise InputFileError(f"cannot write {path}: it is a folder")
-        if path.exists() and not os.access(path, os.W_OK):  # a rename asks only the folder for permission
+        # A rename asks only the folder for permission, and the system lets root write anything.
+        if path.exists() and not (os.access(path, os.W_OK) and path.stat().st_mode & 0o222):
             raise PermissionError(errno.EACCES, "it is write-protected")
         remove_leftovers(path.parent, glob.escape(path.name))
         try:

@@ -1,20 +1,24 @@
-"""Facts about this machine. Libraries are imported late, to keep start-up short."""
+"""This machine and this process: what they are, and what they have room for. Libraries are imported late."""
 
 import mmap
 import os
 import platform
+import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from nqueens_batch.errors import ResourceError
+from nqueens_batch.errors import ResourceError, TooLargeError, file_errors
+from nqueens_batch.support.atomic import nearest_existing
 from nqueens_batch.support.version import VERSION
+from nqueens_batch.support.wording import byte_size
 
 _LIBRARIES = ("numba", "llvmlite", "numpy", "pandas", "joblib", "distributed")
 # A cgroup's files for its limit and its use, and the figures in memory.stat for the cache that it can give up.
 _CGROUP_V1 = "memory.limit_in_bytes", "memory.usage_in_bytes", ("total_active_file", "total_inactive_file")
 _CGROUP_V2 = "memory.max", "memory.current", ("active_file", "inactive_file")
+_ENVIRONMENT_AT_START: dict[str, str] = {}
 
 
 def usable_cores() -> int:
@@ -110,3 +114,29 @@ def versions() -> dict[str, str]:
         with suppress(metadata.PackageNotFoundError):
             found[library] = metadata.version(library)
     return found
+
+
+def require_memory(needed: int, what: str, remedy: str, available: int | None = None) -> None:
+    available = available_memory() if available is None else available
+    if needed > available:
+        raise TooLargeError(
+            f"{what} would take about {byte_size(needed)} of memory, but {byte_size(available)} are available; {remedy}"
+        )
+
+
+def require_space(path: Path, size: int, what: str, remedy: str) -> None:
+    """Refuse to start on `size` bytes that the disk under `path`, which need not exist yet, cannot hold."""
+    with file_errors("write", path):
+        free = shutil.disk_usage(nearest_existing(path.absolute())).free
+    if size > free:
+        raise ResourceError(f"{what} would take {byte_size(size)}, but {byte_size(free)} are free; {remedy}")
+
+
+def remember_environment() -> None:
+    """A command calls this first, since it and its libraries go on to set variables for their own use."""
+    _ENVIRONMENT_AT_START.update(os.environ)
+
+
+def users_environment() -> dict[str, str]:
+    """For the programs that we start. Inside someone's Python program, it is that program's as it stands."""
+    return dict(_ENVIRONMENT_AT_START or os.environ)

@@ -1,4 +1,4 @@
-"""Tables as text: for a terminal, a page, a script, a README or a paper."""
+"""Tables as DataFrames, and as text for a terminal, a page, a script, a README or a paper."""
 
 import csv
 import io
@@ -8,6 +8,8 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any
+
+from nqueens_batch.support.wording import printable
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -29,6 +31,7 @@ _LATEX_SIGNS = {
     ">": r"\textgreater{}",
     "|": r"\textbar{}",
 }
+_EXACT_AS_FLOATS = 2**53
 
 
 @dataclass(frozen=True)
@@ -96,18 +99,9 @@ def records(frame: "pd.DataFrame") -> list[dict[Any, Any]]:
     return [dict(zip(frame.columns, row, strict=True)) for row in cells]
 
 
-def printable(value: object) -> str:
-    """Text from a folder, with what could steer a terminal or break an encoder spelled out."""
-    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in str(value))
-
-
 def as_text_cell(text: str) -> str:
     """For a CSV file: a spreadsheet must not take the text for a formula, even if it splits the line elsewhere."""
     return re.sub(r"""(^|[;\t\r\n])([\s"]*+)(?=[-=+@])|^(?=')""", r"\1\2'", text)
-
-
-def digits(count: int | None) -> str | None:
-    return None if count is None else f"{count:,}"
 
 
 def _in_full(value: object) -> object:
@@ -124,3 +118,13 @@ def _rounded(value: object) -> str:
 
 def _for_latex(text: str) -> str:
     return re.sub("-(?=-)", "-{}", text.translate(str.maketrans(_LATEX_SIGNS)))  # two hyphens would make a dash
+
+
+def count_column(counts: Iterable[int | None]) -> "pd.Series[Any]":
+    """`Int64` while a float could hold each count; beyond, Python ints, which no arithmetic rounds or wraps."""
+    import pandas as pd
+
+    exact = [None if count is None else int(count) for count in counts]
+    if max(filter(None, exact), default=0) < _EXACT_AS_FLOATS:
+        return pd.Series(exact, dtype="Int64")
+    return pd.Series([pd.NA if count is None else count for count in exact], dtype=object)

@@ -1,6 +1,5 @@
-"""Numbers and commands as people read them in messages."""
+"""Numbers, commands and pieces of files, as people read them in messages."""
 
-import os
 import re
 import shlex
 import sys
@@ -31,7 +30,7 @@ def plural(number: int, noun: str) -> str:
 
 def command_line(arguments: Iterable[str]) -> str:
     """The command with these arguments, as it is typed in this system's shell."""
-    return " ".join(["nqueens-batch", *map(_for_windows if sys.platform == "win32" else _for_posix, arguments)])
+    return " ".join(["nqueens-batch", *map(_for_windows if sys.platform == "win32" else shlex.quote, arguments)])
 
 
 def _for_windows(word: str) -> str:
@@ -40,17 +39,24 @@ def _for_windows(word: str) -> str:
     return '"' + re.sub(r'(\\*)("|\Z)', lambda match: 2 * match[1] + 2 * match[2], word) + '"'
 
 
-def _for_posix(word: str) -> str:
-    """A name that is not UTF-8 cannot be shown or pasted, so printf makes it from its bytes."""
-    if not re.search("[\udc80-\udcff]", word):
-        return shlex.quote(word)
-    escaped = re.sub(rb"[^\w./]", lambda match: b"\\%03o" % ord(match[0]), os.fsencode(word))
-    return f"\"$(printf '{escaped.decode()}')\""
-
-
 def _three_digits(number: float) -> str:
     return f"{number:,.0f}" if number >= 100 else f"{number:.3g}"
 
 
 def first_line(error: BaseException) -> str:
     return str(error).strip().partition("\n")[0] or type(error).__name__
+
+
+def quoted(text: str) -> str:
+    """The start of a piece of a file, safe to show on one line."""
+    text = text.strip()
+    return repr(text if len(text) <= 48 else text[:45] + "...")
+
+
+def printable(value: object) -> str:
+    """Text from a folder, with what could steer a terminal or break an encoder spelled out."""
+    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in str(value))
+
+
+def digits(count: int | None) -> str | None:
+    return None if count is None else f"{count:,}"

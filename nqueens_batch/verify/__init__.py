@@ -8,7 +8,7 @@ from os import PathLike
 from pathlib import Path
 
 from nqueens_batch.errors import file_errors
-from nqueens_batch.support.source import STANDARD_INPUT, source_name
+from nqueens_batch.support.text import STANDARD_INPUT, source_name
 from nqueens_batch.verify.files import check_file
 from nqueens_batch.verify.readers.entries import MAX_QUEENS
 from nqueens_batch.verify.verdict import Request, Verdict

@@ -15,7 +15,6 @@ from nqueens_batch.verify.readers import read_entries
 from nqueens_batch.verify.readers.entries import MAX_QUEENS, Entry, Malformed, Placement, Wanted, require_few
 from nqueens_batch.verify.readers.notations import COLUMNS, GRID
 from nqueens_batch.verify.readers.phrases import require_few_values
-from nqueens_batch.verify.replies import answer_in
 from nqueens_batch.verify.solutions import guess_base
 from nqueens_batch.verify.verdict import Grade, Request, SizeSummary
 
@@ -32,6 +31,17 @@ _AROUND_A_DENIAL = re.compile(  # any other word may turn its sense, as in `not 
     re.I,
 )
 _ADVICE_ON_OPTIONS = re.compile(r"; [^;]* with --(?:notation|base)[^;]*$")
+_PROSE = re.compile(r"(?![qxo]++\b)[a-z]{2,}+(?![0-9(])|[$\\]", re.I)
+_THINKING = re.compile(r"<think\w*+>.*?(?:</think\w*+>|\Z)", re.I | re.S)
+_TAGGED = re.compile(r"<answer>((?:(?!<answer>).)*?)</answer>", re.I | re.S)
+_BOXED = re.compile(r"\\boxed\{(?!\})((?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+)\}")
+_MARKUP = {
+    r"\\(?:text|math)\w*+\{([^{}]*+)\}": r"\1",
+    r"\\\\|\\(?:begin|end)\{\w++\}(?:\{[clr|]++\})?|\\hline": "\n",
+    r"\\(?:left|right|[\[\](),; ]|(?=[{}]))|\$\$": "",
+    r"(?<= )&(?= )": "",
+    r"\*\*(\w[^*\n]{3}[^*\n]*+)\*\*": r"\1",  # too long to be squares of a grid
+}
 
 
 def check_answer(answer: Any, board: Board | SupportsIndex | str | list[Any]) -> Grade:
@@ -126,3 +136,15 @@ def _as_text(answer: Any) -> str:
 
 def _as_list(value: Any) -> Any:
     return value.grid() if isinstance(value, Board) else value.tolist() if hasattr(value, "tolist") else list(value)
+
+
+def answer_in(reply: str) -> tuple[str, bool]:
+    """The part to grade, without its markup; and whether only its last board counts, since the rest may be working."""
+    if not _PROSE.search(reply):
+        return reply, False
+    said = re.split(r"(?i)</think\w*+>", _THINKING.sub("\n", reply))[-1]  # a prompt may have opened the tag
+    marked = [*_TAGGED.finditer(said), *_BOXED.finditer(said)]
+    text = max(marked, key=re.Match.end)[1] if marked else re.split("(?i)<answer>", said)[-1]
+    for markup, plain in _MARKUP.items():
+        text = re.sub(markup, plain, text)
+    return text, not marked

@@ -6,8 +6,7 @@ import numpy as np
 
 from nqueens_batch.board import Board
 from nqueens_batch.errors import InputError
-from nqueens_batch.support.text import quoted
-from nqueens_batch.support.wording import plural
+from nqueens_batch.support.wording import plural, quoted
 from nqueens_batch.verify.ledger import Ledger, Places
 from nqueens_batch.verify.readers.entries import Block, Claim, Entry, Heading, Malformed, Notation, Placement, Text
 from nqueens_batch.verify.readers.notations import COLUMNS

@@ -12,8 +12,7 @@ from nqueens_batch.formats.counts import Count
 from nqueens_batch.formats.spreadsheet import is_rounding_of, parse_count
 from nqueens_batch.known import published
 from nqueens_batch.support.sizes import format_sizes
-from nqueens_batch.support.text import quoted
-from nqueens_batch.support.wording import plural
+from nqueens_batch.support.wording import plural, quoted
 from nqueens_batch.verify.audit import Audit
 from nqueens_batch.verify.verdict import Finding, FindingKind, Request, SizeSummary, Verdict
 

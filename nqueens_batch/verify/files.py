@@ -5,7 +5,7 @@ from os import PathLike
 from typing import BinaryIO
 
 from nqueens_batch.errors import InputError
-from nqueens_batch.support.source import as_text, open_source, peek
+from nqueens_batch.support.text import as_text, open_source, peek
 from nqueens_batch.verify.audit import Audit
 from nqueens_batch.verify.counts import check_counts
 from nqueens_batch.verify.readers import arrays, read_entries

@@ -5,9 +5,8 @@ from pathlib import Path
 
 from nqueens_batch import known
 from nqueens_batch.errors import InputError
-from nqueens_batch.run.reader import require_run
+from nqueens_batch.run.reader import read_tables, require_run
 from nqueens_batch.run.record import Result, solutions_name
-from nqueens_batch.run.resaved import read_tables
 from nqueens_batch.run.run_json import RUN_JSON, Stored, read_run_json
 from nqueens_batch.run.tables import Cells
 from nqueens_batch.support.sizes import MAX_SIZE, format_sizes

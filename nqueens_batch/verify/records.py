@@ -12,8 +12,8 @@ from nqueens_batch.errors import InputError, InputTypeError
 from nqueens_batch.formats.boards import parse_board
 from nqueens_batch.formats.spreadsheet import column_name, parse_count, read_rows
 from nqueens_batch.support.sizes import check_size, format_sizes
-from nqueens_batch.support.source import as_text, open_source, source_name
-from nqueens_batch.support.text import LONGEST_LINE, quoted, tidied
+from nqueens_batch.support.text import LONGEST_LINE, as_text, open_source, source_name, tidied
+from nqueens_batch.support.wording import quoted
 from nqueens_batch.verify.answers import grade
 from nqueens_batch.verify.readers.entries import COUNTS, MAX_QUEENS
 from nqueens_batch.verify.verdict import Grade, Request

@@ -9,7 +9,7 @@ from nqueens_batch import known
 from nqueens_batch.board import square_name
 from nqueens_batch.errors import InputError
 from nqueens_batch.support.sizes import MAX_SIZE
-from nqueens_batch.support.text import quoted
+from nqueens_batch.support.wording import quoted
 from nqueens_batch.verify.audit import Audit
 from nqueens_batch.verify.completeness import Completeness
 from nqueens_batch.verify.readers.entries import Block, Entry, Heading, Placement, Text

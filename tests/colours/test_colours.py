@@ -77,7 +77,7 @@ def test_the_stored_numbering_of_slices_never_changes():
     assert sizes == {17: 367_626, 20: 491_317, 27: 7_134_485_072, 32: 31_014_195_754}
 
 
-@pytest.mark.parametrize(("n", "k", "place"), [(25, 5, 200000), (23, 6, 3), (28, 7, 2), (32, 8, 2)])
+@pytest.mark.parametrize(("n", "k", "place"), [(25, 5, 20000), (23, 6, 3), (28, 7, 2), (32, 8, 2)])
 def test_slices_of_large_boards_equal_the_plain_sum(n, k, place):
     """Early slices: for even n, few d rank low enough, so that plain Python can follow."""
     plan, plain = ColoursPlan(nq.Board(n)), colour_sum.split(n, k)

@@ -107,7 +107,7 @@ def test_journals_of_shards_add_up(tmp_path):
         for shard in (Shard(1, 2), Shard(2, 2)):
             count(Journal(columns_plan(11), tmp_path / f"{shard.number}.log", shard), executor).save()
             whole.adopt([Journal(columns_plan(11), tmp_path / f"{shard.number}.log", shard)])
-    columns = [column.solutions for column in whole.plan.by_column(list(whole))]
+    columns = whole.by_column
     assert columns == count_board(nq.Board(11), "rows", by_column=True).by_column
 
 

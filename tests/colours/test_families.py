@@ -14,7 +14,7 @@ from nqueens_batch import known
 from nqueens_batch import plans as registry
 from nqueens_batch.colours import family_tables
 from nqueens_batch.colours.families import FamilySplit
-from nqueens_batch.colours.family_solver import solve_by_families
+from nqueens_batch.colours.family_tables import solve_by_families
 from nqueens_batch.colours.plan import ColoursPlan
 from nqueens_batch.plan import Shard, Subtotal
 from nqueens_batch.run.merge import merge_shards

@@ -61,7 +61,7 @@ def test_whole_counts_every_way(lanes, n, count):
 
 def total_and_columns(plan, solve):
     subtotals = [Subtotal(unit.span, solve(unit), 0, 0) for unit in plan.units(plan.whole)]
-    return plan.total(subtotals), [column.solutions for column in plan.by_column(subtotals)]
+    return plan.total(subtotals), plan.by_column(subtotals)
 
 
 @cache

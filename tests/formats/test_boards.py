@@ -13,7 +13,7 @@ from support import cli, public_data, public_table
 from verifying import SAVED, mutations, save
 
 import nqueens_batch as nq
-from nqueens_batch.cli.board_options import chosen_board
+from nqueens_batch.cli.boards import chosen_board
 
 LOPSIDED = nq.Board(5, queens=[(0, 1)], blocked=[(1, 4), (3, 0)])
 GRID = ".Q...\n....X\n.....\nX....\n.....\n"

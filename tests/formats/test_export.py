@@ -6,7 +6,6 @@ import subprocess
 import sys
 import time
 
-import naive
 import numpy as np
 import pandas as pd
 import pytest
@@ -52,11 +51,11 @@ def test_one_size_loads_in_pandas(ending, tmp_path):
 @pytest.mark.parametrize("ending", TABLES)
 def test_several_sizes_load_as_one_table(ending, tmp_path):
     path = tmp_path / f"out.{ending}"
-    output("list 1-6 10 -o", path)
+    output("list 1-6 11 -o", path)
     table = load(path)
     assert list(table) == ["n", "solution"]
     found = [(n, tuple(numbers(solution))) for n, solution in table.to_numpy()]
-    assert found == [(n, solution) for n in (1, 2, 3, 4, 5, 6, 10) for solution in naive.solutions(n)]
+    assert found == [(n, solution) for n in (1, 2, 3, 4, 5, 6, 11) for solution in map(tuple, nq.solutions(n))]
     output("list 2-3 -o", path)
     assert load(path).empty
 

@@ -4,8 +4,7 @@ import pytest
 from verifying import save
 
 from nqueens_batch import InputError
-from nqueens_batch.support.source import as_text, open_source
-from nqueens_batch.support.text import decode
+from nqueens_batch.support.text import as_text, decode, open_source
 
 TEXTS = [
     "",

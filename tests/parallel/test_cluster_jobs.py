@@ -25,7 +25,7 @@ def summary_row(folder):
 
 def test_a_count_is_exact_though_a_worker_is_killed(tmp_path):
     plan, subtotals = choose_plan(nq.Board(16), "rows"), []
-    with Cluster(tmp_path) as cluster:
+    with Cluster(tmp_path, COMM__TIMEOUTS__CONNECT="3s") as cluster:  # how long Dask tries to reach the dead one
         victim, _ = cluster.add_workers(2)
         with open_executor(scheduler=cluster.address) as executor:
             executor.prepare(plan.warm_up)

@@ -3,7 +3,7 @@ from click.testing import CliRunner
 from made_up_runs import make_run, outside, read_csv, read_page, table, text_of, timed
 
 from nqueens_batch import InputError, write_report
-from nqueens_batch.cli.report import command
+from nqueens_batch.cli.report import report_command
 from nqueens_batch.report import Report
 from nqueens_batch.support.build import this_build
 
@@ -17,7 +17,7 @@ def runs(tmp_path):
 
 def gate(new, old, limit="1.2"):
     arguments = [str(new), "--against", str(old), "--fail-if-slower", limit]
-    return CliRunner().invoke(command, arguments, standalone_mode=False, catch_exceptions=False).return_value
+    return CliRunner().invoke(report_command, arguments, standalone_mode=False, catch_exceptions=False).return_value
 
 
 @pytest.mark.parametrize(("before", "after", "status"), [(1, 1.19, 0), (1, 1.21, 1), (0.001, 0.009, 0), (0.001, 1, 1)])
@@ -64,7 +64,7 @@ def test_the_gate_holds_no_count_against_a_listing(runs):
 def test_a_limit_is_a_ratio_and_needs_another_run(limit):
     with pytest.raises(InputError, match="a ratio of 1 or more"):
         gate("new", "old", limit)
-    assert "add --against" in str(CliRunner().invoke(command, ["new", "--fail-if-slower", "1.2"]).exception)
+    assert "add --against" in str(CliRunner().invoke(report_command, ["new", "--fail-if-slower", "1.2"]).exception)
 
 
 def test_each_other_run_has_its_rows_section_and_plots(tmp_path):

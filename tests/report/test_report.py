@@ -15,7 +15,7 @@ from matplotlib.image import imread
 from support import ROOT, cli
 
 from nqueens_batch import run_batch, write_report
-from nqueens_batch.cli.report import command
+from nqueens_batch.cli.report import report_command
 from nqueens_batch.report import Report
 from nqueens_batch.support.build import this_build
 
@@ -145,7 +145,7 @@ def test_a_resumed_time_stands_beside_its_count_and_in_no_statistic(tmp_path):
 def test_a_wrong_count_fails_whatever_a_table_claims(tmp_path):
     summary = make_run(tmp_path, timed(12, [1])) / "summary.csv"
     summary.write_text(summary.read_text().replace("14200", "14208"))
-    result = CliRunner().invoke(command, [str(tmp_path)], standalone_mode=False)
+    result = CliRunner().invoke(report_command, [str(tmp_path)], standalone_mode=False)
     assert result.return_value == 1
     assert re.search(r"14,208 +mismatch", result.stdout)
 

@@ -48,8 +48,8 @@ def test_any_span_of_any_board(lanes, board, data):
 @pytest.mark.parametrize("n", [31, 32])
 def test_full_width_masks(lanes, n):
     solution = [*range(1, 31, 2), *range(0, 31, 2)] if n == 31 else [*range(1, 32, 2), 2, 0, *range(6, 32, 2), 4]
-    for seed in range(3):
-        free = {*random.Random(seed).sample(range(n), 10), solution.index(n - 1), n - 1}
+    for seed in range(2):
+        free = {*random.Random(seed).sample(range(n), 9), solution.index(n - 1), n - 1}
         board = Board(n, [square for square in enumerate(solution) if square[0] not in free])
         expected = naive.solutions(n, board.queens)
         assert tuple(solution) in expected

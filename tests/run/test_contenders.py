@@ -9,7 +9,7 @@ from folder_support import cells, contents, interrupt, python
 from support import cli
 
 from nqueens_batch import NQueensError, load_run, run_batch
-from nqueens_batch.cli.run import command
+from nqueens_batch.cli.run import run_command
 from nqueens_batch.run import measure
 from nqueens_batch.run.folder import Folder
 from nqueens_batch.run.merge import merge_shards
@@ -172,5 +172,5 @@ def test_a_time_out_leaves_out_larger_sizes_on_as_many_workers(tmp_path, quick_o
 def test_a_size_that_a_time_out_left_out_still_has_its_row(tmp_path, quick_ours):
     slow = python("import time; time.sleep(60)")
     words = ["5-6", "-o", str(tmp_path), f"--solver=slow={slow}", "--timeout=0.1", "--format=json"]
-    rows = json.loads(CliRunner().invoke(command, words).stdout)
+    rows = json.loads(CliRunner().invoke(run_command, words).stdout)
     assert [(row["n"], row["runs"]) for row in rows if row["solver"] == "slow"] == [(5, 0), (6, 0)]

@@ -7,7 +7,7 @@ from folder_support import cells, contents, interrupt, plant_fault, table
 from support import posix_only
 
 from nqueens_batch import CheckError, InputError, InputFileError, known, load_run, run_batch
-from nqueens_batch.cli.run import command
+from nqueens_batch.cli.run import run_command
 from nqueens_batch.run.merge import merge_shards
 
 
@@ -90,7 +90,7 @@ def test_the_advice_for_unfinished_shards_can_be_typed_as_it_is(tmp_path):
     said = []
     while (advice := advice_of_merge(out)) and len(said) < 4:
         said.append(advice)
-        assert CliRunner().invoke(command, shlex.split(advice.split("`")[1])[2:]).exit_code == 0
+        assert CliRunner().invoke(run_command, shlex.split(advice.split("`")[1])[2:]).exit_code == 0
     assert "missing 1 shard" in said[0] and "and likewise shard 3" in said[1]
     assert cells(out, "summary", "solutions", "mode") == ["2680 by-column"]
 

@@ -72,7 +72,7 @@ def test_each_command_that_adds_something_is_recorded_with_the_path_as_given(tmp
         ({"method": "fast"}, ValueError, "auto, rows, colours"),
         ({"fresh": "no"}, TypeError, "True or False"),
         ({"out": 3}, TypeError, "path"),
-        ({"out": ""}, ValueError, "name of a folder"),
+        ({"out": ""}, ValueError, "name of a file or a folder"),
         ({"out": "results.CSV"}, ValueError, "--format csv"),
         ({"full": "yes"}, TypeError, "True or False"),
         ({"sizes": "1-16", "repeat": 10_000, "workers": range(1, 17)}, ValueError, "2,560,000 .* at most 250,000"),
@@ -120,7 +120,7 @@ def test_any_double_check_finds_wrong_columns_with_the_right_sum(tmp_path, monke
     plan = type(Task(11, "by-column", "colours").plan())
     right = plan.by_column
     with monkeypatch.context() as patch:
-        patch.setattr(plan, "by_column", lambda *given: sorted(right(*given), key=lambda column: column.solutions))
+        patch.setattr(plan, "by_column", lambda *given: sorted(right(*given)))
         run_batch(11, tmp_path, method="colours", by_column=True)
     summary = run_batch(11, tmp_path, double_check=True, **options)
     assert summary.loc[0, ["check", "double_check"]].tolist() == [

@@ -11,8 +11,8 @@ from nqueens_batch.plan import Subtotal
 from nqueens_batch.run import folder, record
 from nqueens_batch.run.folder import Folder
 from nqueens_batch.run.journal import Journal
+from nqueens_batch.run.ownership import save_report_files
 from nqueens_batch.support import atomic, build, machine
-from nqueens_batch.support.ownership import save_report_files
 
 WRITTEN = ["summary.csv", "columns.csv", "timings.csv", "statistics.csv", "solutions/n06.csv"]
 

@@ -13,7 +13,7 @@ from click.testing import CliRunner
 from folder_support import contents
 
 from nqueens_batch import InputError, load_run, run_batch
-from nqueens_batch.cli import run as run_command
+from nqueens_batch.cli.run import run_command
 from nqueens_batch.run import journal, record
 from nqueens_batch.run.merge import merge_shards
 from nqueens_batch.run.tables import TABLES, write_csv_with_pandas
@@ -72,7 +72,7 @@ class User:
                 if "name another folder with --out" in str(refusal):
                     return merge_shards([self.out], self.out.with_name("elsewhere"), "merge")
                 advice = shlex.split(str(refusal).split("`")[1], posix=True)[2:]
-                assert CliRunner().invoke(run_command.command, advice).exit_code == 0
+                assert CliRunner().invoke(run_command, advice).exit_code == 0
         pytest.fail("the advice goes round in a circle")
 
     def meddle(self):

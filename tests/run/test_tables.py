@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from nqueens_batch import InputError, InputFileError
 from nqueens_batch.formats.spreadsheet import parse_count, parse_real
-from nqueens_batch.run.resaved import read_table
+from nqueens_batch.run.reader import read_table
 from nqueens_batch.run.tables import make_table, solutions_table, write_csv_with_pandas
 from nqueens_batch.support.table import records
 

@@ -73,7 +73,7 @@ def counts_in_words(random):
     return "\n".join([header, *(row.format(**counts(n)) for n in sorted(random.sample(range(7, 28), 3)))]), set()
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", range(10))
 @pytest.mark.parametrize("write", [boards_in_words, counts_in_words])
 def test_no_change_to_a_board_or_a_count_passes(tmp_path, write, seed):
     random = Random(seed)

@@ -9,9 +9,8 @@ from nqueens_batch.errors import InputError, InputTypeError
 from nqueens_batch.formats.boards import documents, facts, parameters, pictures
 from nqueens_batch.formats.notation import NotationError
 from nqueens_batch.support.sizes import whole_number
-from nqueens_batch.support.source import open_source, source_name
-from nqueens_batch.support.text import decode, quoted, tidied
-from nqueens_batch.support.wording import byte_size
+from nqueens_batch.support.text import decode, open_source, source_name, tidied
+from nqueens_batch.support.wording import byte_size, quoted
 
 MAX_BYTES = 1_000_000
 

@@ -9,7 +9,7 @@ from nqueens_batch.errors import InputError
 from nqueens_batch.formats.boards.instance import LISTS, Instance, Pair
 from nqueens_batch.formats.notation import NotationError, grid_row, require_square
 from nqueens_batch.support.progress import LOG
-from nqueens_batch.support.text import quoted
+from nqueens_batch.support.wording import quoted
 
 _START = re.compile(r"""^[ \t]*+(?=\{\s*+["'}]|\[\s*+\[|\[\s*+["'][^"'\n]{2}|\["\w"\])""", re.M)
 _GRIDS = ("puzzle", "board", "grid")

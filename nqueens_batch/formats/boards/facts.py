@@ -4,7 +4,7 @@ import re
 
 from nqueens_batch.errors import InputError
 from nqueens_batch.formats.boards.instance import Instance, Pair
-from nqueens_batch.support.text import quoted
+from nqueens_batch.support.wording import quoted
 
 _COMMENT = re.compile(r"%\*.*?\*%|%[^\n]*+|#show[^\n]*+", re.S)
 _START = re.compile(r"^\s*+(?:[a-z]\w*+\s*+\([^()]*+\)\s*+\.|#const\b)", re.I | re.M)

@@ -6,7 +6,7 @@ from nqueens_batch.errors import InputError
 from nqueens_batch.formats.boards.instance import BLOCK_LISTS, LISTS, Instance, Pair
 from nqueens_batch.formats.notation import grid_row, is_decoration
 from nqueens_batch.support.progress import LOG
-from nqueens_batch.support.text import quoted
+from nqueens_batch.support.wording import quoted
 
 _COMMENT = re.compile(
     r"(?:[$%#]|//|^[ \t]*+language\b).*|/\*(?s:.*?)(?:\*/|\Z)|\bint\s*+:|;\s*+int\([0-9. ]*+\)", re.I | re.M

@@ -5,8 +5,7 @@ from nqueens_batch.formats import notation
 from nqueens_batch.formats.boards.instance import Instance
 from nqueens_batch.formats.notation import GridRow, NotationError, is_decoration
 from nqueens_batch.support.progress import LOG
-from nqueens_batch.support.text import quoted
-from nqueens_batch.support.wording import plural
+from nqueens_batch.support.wording import plural, quoted
 
 _LEGEND = "write Q for a queen, . for an empty square and X for a blocked one"
 

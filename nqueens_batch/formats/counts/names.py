@@ -8,13 +8,14 @@ from typing import Literal, NamedTuple
 Kind = Literal["all", "classes", "either", "expected"]
 
 TIME_UNIT = r"(?:[mnu\u00b5\u03bc]?s|(?:milli|micro|nano|m)?sec(?:ond)?s?|min(?:ute)?s?|hours?)\b"
-SOLUTIONS = r"solutions|sols|solu[cçz]\w+|lösungen|oplossingen|решени\w|models|answers|ways"
+SOLUTIONS = r"solutions|sols|solu[cçz]\w+|lösungen|oplossingen|решени\w|models|answers|ways|arrangements"
 _UNIT = rf"{TIME_UNIT}|[kmg]i?b|bytes"
 MEASURE = (
     rf"{_UNIT}|(?:run)?times?|duration|elapsed|took|cpu|threads?|workers?|cores?|process(?:es|ors)?|wall|real|user|sys"
     r"|speed(?:up)?|rate|ratio|memory|nodes?|calls?|steps?|iter(?:ation)?s?|backtracks?|branches|fail(?:ure)?s|cost"
     r"|swaps?|moves?|conflicts?|attempts?|tries|tried|checked|tested|visited|states|restarts?|generations?|fitness"
     r"|placed|explored|expanded|operations|comparisons|evaluations|checks|depth|seed|runs|repeats?|id|index|year|date|file"
+    r"|assignments|placements|recursions|lines|samples|tasks"
 )
 _KINDS: dict[Kind, str] = {
     "classes": r"fundamental|classes|symmetry",

@@ -18,17 +18,19 @@ DATE = (
 _WHOLE = rf"(?>{GROUPED}|[1-9][0-9]{{0,2}}(?:[ .][0-9]{{3}})++(?![0-9]|[ ]?{TIME_UNIT})|[0-9]++)"
 _LONGEST_LABEL = 200  # characters
 _N = r"[0-9]{1,7}+"
+_SIZE_WORD = r"\b(?:n|(?<!cache\ )(?<!chunk\ )(?<!sample\ )(?<!population\ )size)(?:\ is|\ of)?\s*+[:=]?\s*+"
+_ENDS_A_SIZE = r"(?=\ ?(?:$|[:=](?!\S))|,?\ (?:(?!queen)[a-z]++\ ?[:=]|(?:is|we|there)\b))"
 _TOKEN = re.compile(
-    rf"""\b(?:n|(?<!cache\ )(?<!chunk\ )(?<!sample\ )(?<!population\ )size)(?:\ is|\ of)?\s*+[:=]?\s*+
-        (?:{_N}\ ?(?:-|\.\.+|to|\u2013)\ ?{_N}|(?P<n>{_N})(?:\ ?[x\u00d7]\ ?(?P=n))?(?:[- ]queens?)?)(?!\.[0-9])
-    | \b(?:[qaf]|[a-z]{{0,20}}queens?|solve|count|solutions)\((?P<call>{_N})\)
-    | (?:\bfor|queens\s*+[:=?]?)\s*+(?P<loose>[0-9]{{1,2}})
-        (?=\ ?(?:$|[:=](?!\S))|,?\ (?:(?!queen)[a-z]++\ ?[:=]|(?:is|we|there)\b))
+    rf"""{_SIZE_WORD}(?:{_N}\ ?(?:-|\.\.+|to|\u2013)\ ?{_N}                     # n = 8 to 12 names no one size
+        | (?P<n>{_N})(?:\ ?[x\u00d7]\ ?(?P=n))?(?:[- ]queens?)?)(?!\.[0-9])     # n = 8
+    | \b(?:[qaf]|[a-z]{{0,20}}queens?|solve|count|solutions)\((?P<call>{_N})\)  # Q(8)
+    | (?:\bfor|queens\s*+[:=?]?)\s*+(?P<loose>[0-9]{{1,2}}){_ENDS_A_SIZE}       # for 8:, queens=8
     | (?<![\w.])(?:
-        (?P<date>{DATE}|(?:(?<=\()|(?<=,\ ))(?:19[5-9]|20[0-4])[0-9](?=\)|\W*+$))
-        | (?P<run>{_WHOLE}(?:(?:\s*+[-,;|/]\s*+|\s++){_WHOLE}){{2,}}+(?![.:][0-9])|(?<=[\[(]){_N},\ ?{_N}(?=[\])]))
-        | (?P<square>{_N})(?:\ ?(?:[x\u00d7]|by)\ ?(?P=square)\b|(?:-queens?|\ queens)\b)
-        | (?:^|(?<=board\ ))(?P<first>[0-9]{{1,2}})(?=(?::|\ has|\ ->|,)\s++{_WHOLE}\ [a-z])
+        {DATE} | (?:(?<=\()|(?<=,\ ))(?:19[5-9]|20[0-4])[0-9](?=\)|\W*+$)       # a date, or a year as in (2025)
+        | {_WHOLE}(?:(?:\s*+[-,;|/]\s*+|\s++){_WHOLE}){{2,}}+(?![.:][0-9])      # a board's numbers
+        | (?<=[\[(]){_N},\ ?{_N}(?=[\])])                                       # a queen's
+        | (?P<square>{_N})(?:\ ?(?:[x\u00d7]|by)\ ?(?P=square)\b|(?:-queens?|\ queens)\b)           # 8x8, 8 queens
+        | (?:^|(?<=board\ ))(?P<first>[0-9]{{1,2}})(?=(?::|\ has|\ ->|,)\s++{_WHOLE}\ [a-z])        # 8: 92 ways
         | (?P<number>(?:-?{_WHOLE}(?:[.,][0-9]++)?|\.[0-9]++)(?:e[-+]?[0-9]++|[a-z][0-9]++)?+)(?!q))
     | (?P<none>\bno\ (?:valid\ )?solutions?\b|\b(?:solutions?|board)\ ?:\ ?(?:null|none|\[\]))""",
     re.VERBOSE,

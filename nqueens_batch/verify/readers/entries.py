@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from nqueens_batch.errors import InputError
 from nqueens_batch.formats.counts import Count
-from nqueens_batch.support.text import quoted
+from nqueens_batch.support.wording import quoted
 
 LEAST_SOLVABLE = 4  # after n = 1
 MAX_QUEENS = 1_000_000

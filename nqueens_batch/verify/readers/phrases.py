@@ -12,20 +12,20 @@ from nqueens_batch.verify.readers.entries import MAX_QUEENS, Malformed, Notation
 from nqueens_batch.verify.readers.notations import ATOMS, DICTIONARY, GRID, PAIRS, read_board, read_row, without_ordinal
 
 _FLOAT = r"-?[0-9]{1,7}(?:\.0*+|(?:\.[0-9]{1,20})?e\+0[0-6])(?![0-9.e])"
+_RUN_OF_FLOATS = rf"(?<![0-9.])(?:{_FLOAT}[\s,;]*+){{3,}}"
 # Syntax that looks like words, times or quotes, and its plain spelling.
 _SPELLINGS: dict[str, str | Callable[[re.Match[str]], str]] = {
     r'"puzzle": ?\[[^\[\]]*+\]': "",  # what `puzzles` writes beside each solution
-    r"np\.\w++\((\w++)\)": r"\1",
+    r"np\.\w++\((\w++)\)": r"\1",  # np.int64(3)
     r"(?:\b(?:true|false)\b[\s,;|]*+){3,}": lambda run: run[0].lower().replace("true", "1").replace("false", "0"),
-    rf"(?<![0-9.])(?:{_FLOAT}[\s,;]*+){{3,}}": lambda run: re.sub(
-        r"[^\s,;]+", lambda x: f"{float(x[0]) + 0:.9g}", run[0]
-    ),
-    r"(?<![0-9.])[0-9]{1,3}+(?:\.[0-9]{1,2}+){3,}+": lambda run: run[0].replace(".", ","),
+    _RUN_OF_FLOATS: lambda run: re.sub(r"[^\s,;]+", lambda x: f"{float(x[0]) + 0:.9g}", run[0]),  # 1.0 3.0 0.0 2.0
+    r"(?<![0-9.])[0-9]{1,3}+(?:\.[0-9]{1,2}+){3,}+": lambda run: run[0].replace(".", ","),  # 1.3.0.2
+    # A quoted square, number or short key: "Q", '3', "q1", "row".
     r"""(?<![^\s,;|\[({:])(["'])([a-z]{0,3}_?[0-9]{1,3}|row|col|column|[^,"'])\1(?![^\s,;|\])}:])""": r"\2",
-    r"\\u(26[0-9a-f]{2}|00b7)": lambda escape: chr(int(escape[1], 16)),
-    r"\\(?:r\\)?n|\\(/)": lambda escape: escape[1] or "\f",
-    r"(?:\[[^\[\]0-9]\] ?){4,}": lambda row: row[0].replace("[ ]", ".").replace("[", "").replace("]", ""),
-    r"([0-9]\)?, \(?[a-z]?[0-9]++\)?),? and (?=\(?[a-z]?[0-9])": r"\1, ",
+    r"\\u(26[0-9a-f]{2}|00b7)": lambda escape: chr(int(escape[1], 16)),  # JSON's escapes: a queen or a dot,
+    r"\\(?:r\\)?n|\\(/)": lambda escape: escape[1] or "\f",  # a line end or a slash
+    r"(?:\[[^\[\]0-9]\] ?){4,}": lambda row: row[0].replace("[ ]", ".").replace("[", "").replace("]", ""),  # [ ][Q]
+    r"([0-9]\)?, \(?[a-z]?[0-9]++\)?),? and (?=\(?[a-z]?[0-9])": r"\1, ",  # 1, 3, 0 and 2
 }
 _SPELT = [(re.compile(pattern, re.I), plain) for pattern, plain in _SPELLINGS.items()]
 
@@ -34,27 +34,33 @@ _PAIR = rf"[\[({{]\s*+{_INT}(?:\ \.\ |[\s,;]++){_INT}\s*+[\])}}]"
 _GOES_ON = r"(?![^\w\s]?[0-9]|[\s,;|]++-?[0-9]|\ (?:->|[/:])\ [0-9]++\ [->/:]|\w)"  # no further number follows
 _ROW, _COLUMN = rf"(?:row\W{{0,4}}?|[ry]\ ?[=:]\ ?){_INT}", rf"(?:col(?:umn)?\W{{0,4}}?|[cx]\ ?[=:]\ ?){_INT}"
 _AND = r"\W++(?:[a-z]{2,3}\ )?"
+_KEY = r"\b(?:[a-z]_?|(?:queen|row|pos)s?[ _]?)\[?"  # the q of q1=2, or the x[ of x[0] = 1
+_ENTRY = rf"[0-9]{{1,7}}\]?\ ?(?:[=:]|->)\ ?(?!0[0-9]){_INT}"
+_ONLY_SQUARES = r"[qxo]++(?![^\W\d_]) | (?=[bwe]*+q)[qbwe]{4,}+\b | [a-z]{2,4}+[0-9]++\b"  # oQoo, bQbw, aa12
+_WORD = rf"""
+    (?<![0-9])(?:{DATE} | {GROUPED} | [0-9]++\.\.[0-9n]++                         # 2025-03-09, 14,200, 1..8
+        | (?P<side>[0-9]++)\ ?[x\u00d7]\ ?(?P=side)\b(?!/)                        # 8x8
+        | [0-9]++(?:[.,][0-9]++)?\ ?{TIME_UNIT}                                   # 12 ms
+        | (?<!\.)[0-9]++(?:(?:\.[0-9]++)++(?:e-?[0-9]++)?|e-[0-9]++))             # 0.25, 3.11.4, 1e-05
+    | \b(?:[a-z]\ ?=|n\ ?:)(?:\ ?[0-9]++(?![\s,;]++[0-9]++[\s,;]++[0-9]|[\w/.-]))?  # c =, n: 8
+    | \b[qaf]\([0-9]++\) | \b[a-pr-z][:)] | (?<!\S)\#[0-9]++(?![^\s:])            # Q(8), b), #3
+    | (?<![^\s\[(])\.\.\.(?=\ [0-9]++\ [a-z])                                     # ... 88 more
+    | \b[ai]\ (?=[a-z]{{2}}) | \b(?:is|are)\b | [\u3040-\ud7ff]++                 # words that take no number
+    | (?<![^\W\d_])(?!{_ONLY_SQUARES})[^\W\d_]{{2,}}+(?:[^\W_]|[_'\u2019](?=[a-z]))*+
+        (?P<label>\.?\ \#?[0-9]++{_GOES_ON})?                                     # any other word: Solution 3
+"""
 _CUT = re.compile(
-    rf"""(?P<pairs>{_PAIR}(?:(?:[\s,;]|->|and)*+{_PAIR})*+ | \b{_ROW}{_AND}{_COLUMN})
-    | \b(?P<turned>{_COLUMN}{_AND}{_ROW})
-    | \b(?:q|queen\w*+)(?P<atoms>{_PAIR})
-    | \b(?:[a-z]_?|(?:queen|row|pos)s?[ _]?)\[?(?P<dictionary>[0-9]{{1,7}}\]?\ ?(?:[=:]|->)\ ?(?!0[0-9]){_INT})
-        {_GOES_ON}(?!\ ?[._]\ ?[._])
-    | (?P<word>
-        (?<![0-9])(?:{DATE} | {GROUPED} | [0-9]++\.\.[0-9n]++ | (?P<side>[0-9]++)\ ?[x\u00d7]\ ?(?P=side)\b(?!/)
-            | [0-9]++(?:[.,][0-9]++)?\ ?{TIME_UNIT} | (?<!\.)[0-9]++(?:(?:\.[0-9]++)++(?:e-?[0-9]++)?|e-[0-9]++))
-        | \b(?:[a-z]\ ?=|n\ ?:)(?:\ ?[0-9]++(?![\s,;]++[0-9]++[\s,;]++[0-9]|[\w/.-]))? | \b[qaf]\([0-9]++\)
-        | (?<![^\s\[(])\.\.\.(?=\ [0-9]++\ [a-z])
-        | \b[a-pr-z][:)] | \b[ai]\ (?=[a-z]{{2}}) | [\u3040-\ud7ff]++ | \b(?:is|are)\b | (?<!\S)\#[0-9]++(?![^\s:])
-        | (?<![^\W\d_])(?![qxo]++(?![^\W\d_]) | (?=[bwe]*+q)[qbwe]{{4,}}+\b | [a-z]{{2,4}}+[0-9]++\b)
-            [^\W\d_]{{2,}}+(?:[^\W_]|[_'\u2019](?=[a-z]))*+(?P<label>\.?\ \#?[0-9]++{_GOES_ON})?)
-    | (?<=\s)(?:\#|//)(?=\ [a-z]{{3}}) | [\[\](){{}}"'`\f] | </? | (?<![-=])>""",
+    rf"""(?P<pairs>{_PAIR}(?:(?:[\s,;]|->|and)*+{_PAIR})*+ | \b{_ROW}{_AND}{_COLUMN})  # (0, 1); row 0, column 1
+    | \b(?P<turned>{_COLUMN}{_AND}{_ROW})                                         # column 1, row 0
+    | \b(?:q|queen\w*+)(?P<atoms>{_PAIR})                                         # queen(1,2)
+    | {_KEY}(?P<dictionary>{_ENTRY}){_GOES_ON}(?!\ ?[._]\ ?[._])                  # q1=2, but not row 0: 1 . . .
+    | (?P<word>{_WORD})
+    | (?<=\s)(?:\#|//)(?=\ [a-z]{{3}}) | [\[\](){{}}"'`\f] | </? | (?<![-=])>     # remarks, brackets, quotes, tags
+    """,
     re.VERBOSE | re.I,
 )
 _KINDS = {"pairs": PAIRS, "turned": PAIRS, "atoms": ATOMS, "dictionary": DICTIONARY}
-_ONLY_NUMBERS = re.compile(
-    r"[\[(]?((?:[0-9]{1,7}+(?:, ?|[;\t ])){3,}+[0-9]{1,7})[\])]?\s*+"
-)  # spared the search for cuts
+_ONLY_NUMBERS = re.compile(r"[\[(]?((?:[0-9]{1,7}+(?:, ?|[;\t ])){3,}+[0-9]{1,7})[\])]?\s*+")  # it needs no cuts
 _VALUE = re.compile(rf"(?<![0-9])(?![0-9]{{3,}}+[a-z]\b)[0-9]++|(?<![a-z])[{QUEEN}](?![a-z0-9])", re.I)
 _SHORT = 200  # characters of a line that is worth remembering: the grids of one size have only n different rows
 

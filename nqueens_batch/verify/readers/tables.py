@@ -8,7 +8,7 @@ from nqueens_batch.formats.counts.names import in_plain_words, name_of
 from nqueens_batch.formats.counts.sentences import whole
 from nqueens_batch.formats.counts.tables import CountTable, count_table, headers_over
 from nqueens_batch.formats.spreadsheet import ALIGNED, Header, headers
-from nqueens_batch.support.text import quoted
+from nqueens_batch.support.wording import quoted
 from nqueens_batch.verify.readers.entries import Claim, Entry, Heading, Malformed, Placement, Text, Wanted, unread
 from nqueens_batch.verify.readers.notations import is_permutation
 from nqueens_batch.verify.readers.phrases import Single, read_line

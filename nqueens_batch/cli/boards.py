@@ -1,4 +1,4 @@
-"""The options that describe a board."""
+"""The options that describe a board, and the `draw` command, which shows it."""
 
 from collections.abc import Callable
 from typing import Any
@@ -6,8 +6,11 @@ from typing import Any
 import click
 
 from nqueens_batch.board import Board, Square, square_name
+from nqueens_batch.cli import options
 from nqueens_batch.cli.options import Command
+from nqueens_batch.cli.output import destination
 from nqueens_batch.errors import InputError
+from nqueens_batch.formats.endings import ending_of
 from nqueens_batch.support.progress import LOG
 
 
@@ -87,7 +90,7 @@ def _named_squares(text: str | None, flag: str, n: int) -> list[Square]:
     if text is None:
         return []
     from nqueens_batch.formats.notation import file_and_rank, square_names
-    from nqueens_batch.support.text import quoted
+    from nqueens_batch.support.wording import quoted
 
     squares = []
     for name in square_names(text):
@@ -100,3 +103,20 @@ def _named_squares(text: str | None, flag: str, n: int) -> list[Square]:
             raise InputError(f"{flag}: {name} is off the board, which runs from a1 to {last}")
         squares.append((n - rank, column))
     return squares
+
+
+@click.command("draw", cls=options.SizeCommand)
+@options.size
+@options.out("FILE", "A name that ends in .svg or .png.", required=True)
+@board_options
+@options.quiet
+def draw_command(n: int | None, out: str, **board_parts: Any) -> None:
+    """Draw a board, with any queens that attack each other marked."""
+    from nqueens_batch.formats import picture
+
+    kind = ending_of(out)
+    if kind not in picture.KINDS:
+        raise InputError(f"cannot tell what kind of picture {out} is; end its name in .svg or .png")
+    drawing = picture.render(chosen_board(n, **board_parts), kind)
+    with destination(out, len(drawing), "the picture", "make room") as file:
+        file.write(drawing)

@@ -1,6 +1,6 @@
 from folder_support import contents, set_aside
 
-from nqueens_batch.support.ownership import save_report_files
+from nqueens_batch.run.ownership import save_report_files
 
 
 def test_a_report_replaces_its_own_files_and_keeps_every_other(tmp_path):
