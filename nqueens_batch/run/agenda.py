@@ -30,8 +30,7 @@ class Agenda:
                 self.measured[series] = {}
                 for one in self._serving(series, valid).values():
                     self.add(series, one)
-        self.kept = {one.task.series: one.measured_at for one in reversed(self.measurements)}
-        """When each series was measured that has something from before."""
+        self._from_before = self.measurements
 
     @property
     def measurements(self) -> list[Measurement]:
@@ -42,6 +41,17 @@ class Agenda:
             if not its and self.is_left_out(series):
                 found.append(replace(self._timed_out[series.solver, series.workers], n=series.n))
         return found
+
+    @property
+    def kept(self) -> dict[Task, str]:
+        """When each series was measured whose statistics have something from before."""
+        newest = {one.task.series: self._origin(one) for one in self.measurements}
+        shown = [one for one in self._from_before if self._origin(one) == newest[one.task.series]]
+        return {one.task.series: one.measured_at for one in reversed(shown)}
+
+    def of_several_origins(self) -> set[int]:
+        """The sizes whose repeats cannot be pooled, as long ones were kept from another build or machine."""
+        return {series.n for series, its in self.measured.items() if len(set(map(self._origin, its.values()))) > 1}
 
     def tasks(self, n: int, repeat: int) -> Iterator[Task]:
         """Those that are still to do. Another contender begins each repeat, so that none is always first."""
@@ -75,8 +85,7 @@ class Agenda:
         if not self._settings.double_check:
             return None
         counts = [self.first(n)] if self._record.shard else self._record.result(n).fullest
-        origins = [self._record.invocations[one.invocation].origin for one in counts]
-        newest = [one for one, origin in zip(counts, origins, strict=True) if origin == origins[-1]]
+        newest = [one for one in counts if self._origin(one) == self._origin(counts[-1])]
         return None if any(one.double_check for one in newest) else newest[0]
 
     def long_counts_passed_over(self) -> set[int]:
@@ -99,11 +108,19 @@ class Agenda:
         return next((its for its in chain([own], others) if not self._lacks(its)), own)
 
     def _valid_series(self, n: int) -> dict[Task, dict[int, Measurement]]:
+        """Statistics show a series' newest origin, so what lies before another's measurement serves no more."""
         found: dict[Task, dict[int, Measurement]] = defaultdict(dict)
-        for one in filter(self._is_valid, self._record.result(n).measurements):
+        for one in self._record.result(n).measurements:
             workers = one.workers if self._settings.scheduler is None else 0  # a cluster's number may change
-            found[one.task._replace(workers=workers, repeat=1)][one.repeat] = one
+            series = one.task.series._replace(workers=workers)
+            if self._is_valid(one):
+                found[series][one.repeat] = one
+            else:
+                found.pop(series, None)
         return found
+
+    def _origin(self, one: Measurement) -> tuple[str, str]:
+        return self._record.invocations[one.invocation].origin
 
     def _is_valid(self, one: Measurement) -> bool:
         """We cannot know that a program is unchanged. A shard is there for its journal, not for its time."""

@@ -88,6 +88,9 @@ class Job:
             self._invocation.finished = True
             if self._folder:
                 self._folder.save()
+        if mixed := self.agenda.of_several_origins():
+            cause = "the statistics leave out the repeats of another build or machine"
+            LOG.warning(f"n = {format_sizes(mixed)}: {cause}; to take all anew, use --fresh")
         return not any([warn_of_faults(self.record), warn_of_programs(self.agenda)])
 
     def _work(self, runner: Runner) -> None:

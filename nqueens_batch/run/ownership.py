@@ -39,10 +39,7 @@ class OwnFiles:
 
     def noted(self) -> dict[str, list[str]]:
         """The checksums of each file, with the latest last."""
-        with file_errors("read", self.folder / CHECKSUMS), suppress(FileNotFoundError, msgspec.DecodeError):
-            stored = msgspec.json.decode((self.folder / CHECKSUMS).read_bytes(), type=dict[str, list[str]])
-            return {**self._inherited, **stored}
-        return dict(self._inherited)
+        return {**self._inherited, **(self._stored() or {})}
 
     def is_current(self, name: str) -> bool:
         """Whether the file is there, just as we last wrote it."""
@@ -55,6 +52,8 @@ class OwnFiles:
         if news := [name for name in coming if noted.get(name, [])[-1:] != [coming[name]]]:
             for name in news:
                 noted[name] = [*(one for one in noted.get(name, []) if one == found[name]), coming[name]]
+            if self._stored() is None:
+                self.make_way(CHECKSUMS)
             atomic.write_atomically(self.folder / CHECKSUMS, f"{json.dumps(noted, indent=1)}\n".encode())
         return stale
 
@@ -95,6 +94,12 @@ class OwnFiles:
             with file_errors("remove", self.folder / name):
                 (self.folder / name).unlink(missing_ok=True)
         return bool(names)
+
+    def _stored(self) -> dict[str, list[str]] | None:
+        """None if the file is absent, damaged or someone else's."""
+        with file_errors("read", self.folder / CHECKSUMS), suppress(FileNotFoundError, msgspec.DecodeError):
+            return msgspec.json.decode((self.folder / CHECKSUMS).read_bytes(), type=dict[str, list[str]])
+        return None
 
 
 def save_report_files(folder: Path, contents: Mapping[str, bytes]) -> None:

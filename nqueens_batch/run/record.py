@@ -24,6 +24,7 @@ from nqueens_batch.support import machine
 from nqueens_batch.support.build import this_build
 from nqueens_batch.support.sizes import MAX_SIZE, format_sizes
 
+FORMAT_VERSION = 3  # of run.json
 DECIMALS = 9  # of a time
 OURS = "nqueens-batch"  # as a solver
 OUTSIDE = "outside"  # as a method
@@ -174,6 +175,7 @@ class Result(Struct):
 
 
 class Record(Struct):
+    format_version: int = FORMAT_VERSION
     base: Literal[0, 1] = 0
     shard: str | None = None
     """`I/K` in a shard's folder."""

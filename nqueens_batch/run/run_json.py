@@ -8,14 +8,13 @@ import msgspec
 
 from nqueens_batch.errors import InputError, file_errors
 from nqueens_batch.run.ownership import checksum
-from nqueens_batch.run.record import Measurement, Record, Result, measured_columns
+from nqueens_batch.run.record import FORMAT_VERSION, Measurement, Record, Result, measured_columns
 from nqueens_batch.support.sizes import whole_number
 from nqueens_batch.support.text import decode
 
 RUN_JSON = "run.json"
-FORMAT_VERSION = 3
 
-_KEYS = {*Record.__struct_fields__, "format_version", "files", "checksum"}
+_KEYS = {*Record.__struct_fields__, "files", "checksum"}
 _KEYS_OF_RESULTS = {*Result.__struct_fields__, *Measurement.__struct_fields__, "verdict", "fraction", "detail"}
 _REALS = ("seconds", "fraction", "estimate", "peak_mb")  # how their keys end
 _MEASUREMENT_INDENT = 4
@@ -55,12 +54,13 @@ def read_sound(folder: Path) -> Stored:
 
 
 def to_bytes(record: Record) -> bytes:
-    data = {"format_version": FORMAT_VERSION, **msgspec.to_builtins(record)}
+    data = msgspec.to_builtins(record)
     return (_layout({**data, "checksum": _checksum(data)}) + "\n").encode()
 
 
 def upgrade(data: dict[str, Any]) -> None:
     """From format 1 or 2, which knew no builds, and had one set of columns and one double-check for each n."""
+    data["format_version"] = FORMAT_VERSION
     for invocation in data["invocations"]:
         invocation["build"] = invocation["versions"]["nqueens-batch"]
     for result in data["results"]:

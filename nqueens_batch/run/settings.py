@@ -130,7 +130,7 @@ def out_folder(path: Any) -> Path:
     folder = path_named(path)
     is_like_a_file = ending_of(folder.name) or folder.suffix.lower() == ".txt"
     if is_like_a_file and not os.path.isdir(folder):  # noqa: PTH112  (it never raises)
-        remedy = f"for one table, use `run --format csv > FILE`, or take summary.csv from --out {folder.stem}"
+        remedy = "for one table, use `run --format csv > FILE`, or take summary.csv from --out results"
         raise InputError(f"--out names a folder, but {folder} looks like a file; {remedy}")
     return folder
 

@@ -19,3 +19,4 @@ def test_a_damaged_list_of_checksums_costs_no_file(tmp_path):
     (tmp_path / "checksums.json").write_text("[")
     save_report_files(tmp_path, {"report.html": b"2"})
     assert set_aside(tmp_path, "report.html") == [b"1"]
+    assert set_aside(tmp_path, "checksums.json") == [b"["]

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 from folder_support import cells, contents, interrupt, plant_fault, set_aside, table
+from in_process import output
 
 from nqueens_batch import InputError, ResourceError, load_run, run_batch
 from nqueens_batch.plan import Subtotal
@@ -173,6 +174,24 @@ def test_another_build_or_machine_measures_anew_and_is_never_pooled(tmp_path, mo
     assert run.summary.loc[0, ["seconds", "list_seconds"]].tolist() == new.median().tolist()
     assert cells(tmp_path, "statistics", "runs") == ["3", "3"]
     assert [one.invocation for one in run.manifest.measurements if one.double_check] == [0, 1]
+
+
+def test_going_back_to_an_earlier_build_measures_it_again(tmp_path, monkeypatch):
+    for name in ("A", "B", "A", "A"):
+        monkeypatch.setattr(record, "this_build", lambda name=name: name)
+        run = run_batch(8, tmp_path, count_only=True, workers=1, full=True)
+    assert run.timings["build"].tolist() == ["A", "B", "A"]
+    assert run.statistics["runs"].tolist() == [2]
+
+
+def test_a_new_repeat_beside_kept_long_ones_is_not_shown_as_kept(tmp_path, monkeypatch, caplog, move_on):
+    monkeypatch.setattr(record, "LONG", 0.0)
+    command = "run 8 --count-only --workers 1 --out"
+    output(command, tmp_path)
+    move_on()
+    assert "kept from" in output(command, tmp_path)
+    assert "kept from" not in output(command, tmp_path, "--repeat", 2)
+    assert "n = 8: the statistics leave out the repeats of another build or machine" in caplog.text
 
 
 def test_a_cluster_is_the_same_under_a_new_address_and_is_not_the_client():
