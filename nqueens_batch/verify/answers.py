@@ -27,7 +27,7 @@ _DENIAL = re.compile(
 )
 _AROUND_A_DENIAL = re.compile(  # any other word may turn its sense, as in `not impossible`
     r"\b(?:final|answer|there|it|is|are|was|has|does|exists?|found|possible|for|to|on|with|this|the|an?|given|board)\b"
-    r"|\b(?:puzzle|problem|position|configuration|n|queens?|solve|complete)\b|[^\w?]",
+    r"|\b(?:puzzle|problem|position|configuration|n|queens?|solve|complete|place)\b|[^\w?]",
     re.I,
 )
 _ADVICE_ON_OPTIONS = re.compile(r"; [^;]* with --(?:notation|base)[^;]*$")
@@ -40,6 +40,8 @@ _MARKUP = {
     r"\\\\|\\(?:begin|end)\{\w++\}(?:\{[clr|]++\})?|\\hline": "\n",
     r"\\(?:left|right|[\[\](),; ]|(?=[{}]))|\$\$": "",
     r"(?<= )&(?= )": "",
+    r"\\cdot\b": ".",
+    r"\*\*([0-9]++)\*\*": r"\1",
     r"\*\*(\w[^*\n]{3}[^*\n]*+)\*\*": r"\1",  # too long to be squares of a grid
 }
 
@@ -106,25 +108,15 @@ def _is_echo(entry: Placement | Malformed, board: Board | None) -> bool:
 
 
 def _entries(answer: Any, n: int, notation: str | None) -> list[Entry]:
-    """Most answers are n columns, or n rows of a Q among dots. For speed, those are spared the readers."""
+    """Most answers are n columns. For speed, those are spared the readers."""
     answer = answer.tolist() if hasattr(answer, "tolist") else answer
     if isinstance(answer, list | tuple):
         require_few(len(answer))
         if len(answer) == n and set(map(type, answer)) == {int}:
             return [Placement(COLUMNS, n, answer)]
-    rows = _plain_rows(answer)
-    if notation in (None, GRID.name) and len(rows) == n and all(len(r) == n and r.strip(".") == "Q" for r in rows):
-        return [Placement(GRID, n, [row.index("Q") for row in rows])]
     text = answer if isinstance(answer, str) else _as_text(answer)
     require_few_values(text)
     return list(read_entries(io.StringIO(text, newline=None), _NAME, Wanted(frozenset([n]), notation, True)))
-
-
-def _plain_rows(answer: Any) -> list[str]:
-    """The lines of a text or of a list of texts, with `_ Q _ _` as `.Q..`."""
-    if isinstance(answer, list) and set(map(type, answer)) == {str}:
-        answer = "\n".join(answer)
-    return answer.strip().replace(" ", "").replace("_", ".").split("\n") if isinstance(answer, str) else []
 
 
 def _as_text(answer: Any) -> str:

@@ -76,7 +76,8 @@ def _are_classes(totals: list[_Total], audit: Audit) -> Iterator[bool]:
 
 def _readable(audit: Audit, verdict: Verdict) -> Iterator[_Total]:
     """Those that cannot be read are reported. The last count may be the sum of all others, or of all boards."""
-    claims = audit.claims
+    told = {claim.stated.n or claim.last_named for claim in audit.claims if claim.source != "guess"}
+    claims = [one for one in audit.claims if one.source != "guess" or not (audit.boards or one.stated.n in told)]
     if claims and claims[-1].stated.n is None and claims[-1].source != "table":
         others = [claim.stated.value or 0 for claim in claims[:-1] if claim.stated.kind == claims[-1].stated.kind]
         parts = list(audit.boards.values()) if audit.boards else others

@@ -63,7 +63,18 @@ def test_an_answer_says_where_the_count_stands(answer, count):
     assert read_count("all 1\n5 all 14.200 7", 12, re.compile(answer, re.MULTILINE)) == count
 
 
-@pytest.mark.parametrize("output", ["8,92,0", "8,92,125", "8 92 3", "n,ms,solutions\n8,3,92", "92 distinct solutions"])
+@pytest.mark.parametrize(
+    "output",
+    [
+        "8,92,0",
+        "8,92,125",
+        "8 92 3",
+        "92\nexit code 0",
+        "92 solutions\n9200 solutions/s",
+        "n,ms,solutions\n8,3,92",
+        "92 distinct solutions",
+    ],
+)
 def test_a_row_or_a_table(output):
     assert read_count(output, 8) == 92
 

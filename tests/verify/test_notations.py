@@ -117,6 +117,15 @@ RIGHT = [
     '{"board": "2413", "solution": 1}',
     '{"q": [2, 4, 1, 3], "solution": 1}',
     '{"n": 4, "solution": [1, 3, 0, 2], "tags": ["a", "b"], "loss": [0.5, 0.1], "range": [1, 2], "by": "a student"}',
+    "Queen 1 is placed at row 1, column 2\nQueen 2 is placed at row 2, column 4\n"
+    "Queen 3 is placed at row 3, column 1\nQueen 4 is placed at row 4, column 3",
+    "Queen 1: column 2\nQueen 2: column 4\nQueen 3: column 1\nQueen 4: column 3",
+    "board[0] = 1\nboard[1] = 3\nboard[2] = 0\nboard[3] = 2",
+    "n,solution_id,row,col\n4,1,0,1\n4,1,1,3\n4,1,2,0\n4,1,3,2",
+    "A,1 3 0 2",
+    "1203.\n" + A,
+    "n=4: 2413",
+    "1 3 0 2\nTotal permutations: 24\n284000 solutions/s",
 ]
 WRONG = [
     "{0: 1, 2: 3, 1: 0, 3: 2}",
@@ -161,6 +170,11 @@ NOT_UNDERSTOOD = [
     "1,3,0,2\n1,3,0,2,#N/A",
     f"1 3 0 2\nv {SAT[:20]}",
     "8 -> 92\n9 ->",
+    "5-Queens solution:\n[1, 3, 0, 2]",
+    "1 3 0 2\nSolution 2: [2, 0]",
+    "1 3 0 2\nAnswer: 3",
+    "n=8: 92 solutions\nn=11 cnt=2689",
+    "n,expected,mine\n8,92,91",
 ]
 TABLES = [
     "n,solutions,seconds\n-,-,s\n8,92,0.25\n12,14200,1.5",
@@ -210,6 +224,9 @@ TABLES = [
     ),
     "n = 8\nrun,solutions,ms\n1,92,3\nn = 12\nsolver,solutions\nfast,14200",
     "n,count\n8,92\n\nNote: n = 12 has 14200 solutions.",
+    "n,Q\n8,92\n12,14200",
+    "n,got,correct\n8,92,True\n12,14200,True",
+    "Queens: 8  Solutions: 92 (12 non-isomorphic)\nThe 12*12 board has 14200 valid configurations",
 ]
 
 

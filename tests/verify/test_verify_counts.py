@@ -7,6 +7,7 @@ import naive
 import pytest
 from folder_support import interrupt, plant_fault
 from hypothesis import given, settings
+from in_process import output
 from support import cli, public_data
 from verifying import SAVED, check, faults, mutations
 
@@ -78,6 +79,10 @@ def test_what_count_by_column_prints_reads_back(tmp_path, base):
         verdict = check(tmp_path, text, **request)
         assert (verdict.ok, [(size.n, size.found) for size in verdict.sizes]) == (True, [(8, 92)])
     assert check(tmp_path, text.replace("\n", ",remark\n")).ok
+    for form in ("json", "jsonl"):
+        objects = output(f"count 4-6 --by-column --base {base} --format {form}")
+        assert check(tmp_path, objects, sizes=[4, 5, 6]).ok
+        assert not check(tmp_path, objects.replace('"solutions": 2', '"solutions": 3', 1)).ok
     assert not check(tmp_path, text, sizes=[9]).ok
     assert not check(tmp_path, text.replace(",16", ",15", 1)).ok
     for sizes in (None, [8]):

@@ -7,7 +7,7 @@ import re
 from itertools import pairwise
 
 from nqueens_batch.formats.counts.names import Count
-from nqueens_batch.formats.counts.sentences import read_sentence, whole
+from nqueens_batch.formats.counts.sentences import ALONE, read_sentence, whole
 from nqueens_batch.formats.counts.tables import CountTable, bare_row, count_table
 from nqueens_batch.support.text import tidied
 
@@ -18,7 +18,8 @@ def read_count(output: str, n: int, answer: re.Pattern[str] | None = None) -> in
     """The count of size n in a program's output, or None if the output does not tell it.
 
     It is the last match of `answer`. Without one, it is what is called the count, or else the last number that has
-    no name. Counts that differ tell nothing, unless they add up to the last or grow to it step by step.
+    no name; one alone on its line beats later ones among words. Counts that differ tell nothing, unless they add up
+    to the last or grow to it step by step.
     """
     text = tidied(output)
     if answer:
@@ -40,7 +41,7 @@ def _counts_and_last_number(text: str, n: int) -> tuple[list[Count], list[int | 
     counts: list[Count] = []
     last: list[int | None] = []
     table: CountTable | None = None
-    size = n
+    size, is_settled = n, False
     for line, below in pairwise([*filter(re.compile(r"\w").search, text.split("\n")), ""]):
         if table and (cells := table.cells(line)):
             counts += table.counts(cells)
@@ -50,6 +51,7 @@ def _counts_and_last_number(text: str, n: int) -> tuple[list[Count], list[int | 
             size = said.sizes[-1] if said.sizes else size
             if (row := bare_row(line)) and row.n == n and not said.counts:
                 last = [row.value]
-            elif said.unnamed:
+            elif said.unnamed and (ALONE.fullmatch(line) or not is_settled or said.sizes):
                 last = [whole(said.unnamed[0]) if len(said.unnamed) == 1 else None]
+                is_settled = bool(ALONE.fullmatch(line)) and last != [n]
     return [count for count in counts if count.n in (n, None) and count.first_column is None], last

@@ -18,13 +18,14 @@ DATE = (
 _WHOLE = rf"(?>{GROUPED}|[1-9][0-9]{{0,2}}(?:[ .][0-9]{{3}})++(?![0-9]|[ ]?{TIME_UNIT})|[0-9]++)"
 _LONGEST_LABEL = 200  # characters
 _N = r"[0-9]{1,7}+"
-_SIZE_WORD = r"\b(?:n|(?<!cache\ )(?<!chunk\ )(?<!sample\ )(?<!population\ )size)(?:\ is|\ of)?\s*+[:=]?\s*+"
-_ENDS_A_SIZE = r"(?=\ ?(?:$|[:=](?!\S))|,?\ (?:(?!queen)[a-z]++\ ?[:=]|(?:is|we|there)\b))"
+_SIZE_WORD = r"\b(?:n|(?<!cache\ )(?<!chunk\ )(?<!sample\ )(?<!population\ )size)"
+_SIZE_WORD += r"(?:\ is|\ equals|\ of(?:\ the)?(?:\ \w*board)?)?\s*+[:=]?\s*+"
+_ENDS_A_SIZE = r"(?=\ ?(?:$|[:=](?!\S))|,?\s++(?:(?!queen)[a-z]++\ ?[:=]|(?:is|we|there)\b))"
 _TOKEN = re.compile(
     rf"""{_SIZE_WORD}(?:{_N}\ ?(?:-|\.\.+|to|\u2013)\ ?{_N}                     # n = 8 to 12 names no one size
         | (?P<n>{_N})(?:\ ?[x\u00d7]\ ?(?P=n))?(?:[- ]queens?)?)(?!\.[0-9])     # n = 8
     | \b(?:[qaf]|[a-z]{{0,20}}queens?|solve|count|solutions)\((?P<call>{_N})\)  # Q(8)
-    | (?:\bfor|queens\s*+[:=?]?)\s*+(?P<loose>[0-9]{{1,2}}){_ENDS_A_SIZE}       # for 8:, queens=8
+    | (?:\bfor|board\ of|queens\s*+[:=?]?)\s*+(?P<loose>[0-9]{{1,2}}){_ENDS_A_SIZE}  # for 8:, queens=8
     | (?<![\w.])(?:
         {DATE} | (?:(?<=\()|(?<=,\ ))(?:19[5-9]|20[0-4])[0-9](?=\)|\W*+$)       # a date, or a year as in (2025)
         | {_WHOLE}(?:(?:\s*+[-,;|/]\s*+|\s++){_WHOLE}){{2,}}+(?![.:][0-9])      # a board's numbers
@@ -32,18 +33,24 @@ _TOKEN = re.compile(
         | (?P<square>{_N})(?:\ ?(?:[x\u00d7]|by)\ ?(?P=square)\b|(?:-queens?|\ queens)\b)           # 8x8, 8 queens
         | (?:^|(?<=board\ ))(?P<first>[0-9]{{1,2}})(?=(?::|\ has|\ ->|,)\s++{_WHOLE}\ [a-z])        # 8: 92 ways
         | (?P<number>(?:-?{_WHOLE}(?:[.,][0-9]++)?|\.[0-9]++)(?:e[-+]?[0-9]++|[a-z][0-9]++)?+)(?!q))
-    | (?P<none>\bno\ (?:valid\ )?solutions?\b|\b(?:solutions?|board)\ ?:\ ?(?:null|none|\[\]))""",
+    | (?P<none>\bno\ (?:valid\ )?solutions?\b|\bsolution\ does\ not\ exist
+        | \b(?:solutions?|board)\ ?:\ ?(?:null|none|\[\]))""",
     re.VERBOSE,
 )
+_FIRST_COLUMN = re.compile(rf"\bfirst column\W{{1,3}}({_N})")
 _CLAUSE_END = re.compile(r"[,;](?!$)|[{}\[\]]|[.!?]\s")
 _ADJECTIVES = r"(?:(?!more|other|further|of|in|for|and|to|with)[a-z]++ ){0,2}?"
 _NOUN = re.compile(
-    rf" ?%|[ -]?(?:{MEASURE})\b| {_ADJECTIVES}(?:{SOLUTIONS}|solution(?!:))\b(?: up to symmetry)?"
+    rf" ?%|[ -]?(?:{MEASURE})\b| {_ADJECTIVES}(?:{SOLUTIONS}|solution(?!:))\b"
+    rf"(?: up to symmetry|(?:/| per ){TIME_UNIT}| omitted| skipped)?"
     r"|(?: of them)?(?: are)? (?:unique|distinct|fundamental|(?:symmetry )?classes|up to symmetry|(?:in )?total)\b"
 )
 _ENDS_A_LABEL = re.compile(r"(?:[:=]|->|\b(?:is|are|was|be))\s*+$")
 _LABELS_THE_NEXT = re.compile(rf" (?!{TIME_UNIT} )[a-z]++(?: [a-z]++(?= ?[:=]))?\s*+[:=]?\s*+[0-9]")  # ` threads=4`
 RESULT = r"result|answer|output"
+ALONE = re.compile(
+    rf"(\W*+(?:the )?(?:final )?(?:{RESULT})(?: is| ?[:=]))?[^\w#]*?(-?[0-9][0-9,_']*+)[^\w:]*+", re.IGNORECASE
+)
 _LINK = re.compile(  # what may stand between a size and its count, apart from measures
     rf"(?:[^\w\[{{]|\b(?:{RESULT}|the|board|problem|is|has|have|there|are|gives|gave|yields|we|get|got|found)\b)*+"
 )
@@ -91,7 +98,18 @@ def read_sentence(line: str) -> Sentence:
     if said.sizes and said.counts:  # a line names each size before its counts, or each after
         places = [min(seen - bool(sizes_before[0]), len(said.sizes) - 1) for seen in sizes_before]
         said.counts[:] = [count._replace(n=said.sizes[at]) for count, at in zip(said.counts, places, strict=True)]
+    if column := _FIRST_COLUMN.search(text):
+        said.counts[:] = [count._replace(first_column=int(column[1])) for count in said.counts]
     return said
+
+
+def guessed_count(line: str, said: Sentence) -> Count | None:
+    """The one labelled number beside one size, as in `n=8 cnt=92`."""
+    if len(said.sizes) != 1 or len(said.unnamed) != 1:
+        return None
+    number = said.unnamed[0]
+    is_labelled = re.search(rf"[:=>]\W*+{re.escape(number)}\b", line)
+    return Count(number, whole(number), said.sizes[0], is_sure=False) if is_labelled else None
 
 
 def _record(number: str, name: Name, is_called_solutions: bool, said: Sentence) -> None:

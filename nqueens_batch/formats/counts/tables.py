@@ -10,11 +10,13 @@ from nqueens_batch.formats.spreadsheet import ALIGNED, Header, Mark, decimal_mar
 
 _SIZE_HEADING = re.compile(r"(?:.*\W)?(?:n|size|n?queens|dimension|order)(?: ?\(n\))?\W*|n ?[x\u00d7] ?n")
 _FIRST_COLUMN_HEADING = re.compile(r"col(?:umn)?(?: 1based)?|(?:first|start\w*)(?: (?:row|col|queen|pos|square).*)?")
-_COUNT_HEADING = re.compile(r"[aq]\(n\)|found|actual|all|number|results?")  # these name a count only in a table
+_COUNT_HEADING = re.compile(
+    r"a\(n\)|q(?:\(n\))?|found|actual|all|number|results?"
+)  # these name a count only in a table
 _TURNS = ("run", "trial", "repeat", "#")
 _SIZE = r"(?:n ?= ?)?([0-9]{1,7})(?:[.,]0+| ?[x\u00d7] ?\1|[- ]queens|:)?"
 _SIZE_CELL = re.compile(rf"[*_`]*+{_SIZE}[*_`]*+", re.I)
-_LETTER, _VALUE = re.compile(r"[^\W\d]"), re.compile(r"\W*+[0-9]++(?!\w)|.*(?:[=\[{]|: )\W*+[0-9]")
+_LETTER, _VALUE = re.compile(r"[^\W\d]"), re.compile(r"\W*+[0-9]++(?!\w)|.*(?:[=\[{]|: )\W*+[0-9]|(?:\D* [0-9]++\b){2}")
 _AROUND_A_COUNT = re.compile(r"^[*_`$]+|[*_`$]+$| ?\[[0-9]+\]$| solutions?$")  # `**92**`, `92 [1]`
 _BARE_ROW = re.compile(
     r"""[\s|]*+(?:[-*]\ )?"?([0-9]{1,7})"?                      # the size
@@ -101,12 +103,13 @@ def bare_row(line: str) -> Count | None:
 
 
 def _columns(header: Header, below: str) -> CountTable | None:
-    """Every column whose heading names a count holds one. If none does, the one after the size may."""
+    """Every column whose heading names a count holds one. If none is a result, the one after the size may be."""
     headings = [in_plain_words(cell).strip("_ ") for cell in header.cells]
     names = dict(enumerate(map(name_of, headings)))
     named = {place: name for place, name in names.items() if name.kind not in (None, "measure")}
     sizes = [place for place in names if not names[place].kind and _SIZE_HEADING.fullmatch(headings[place])]
     first = next((place for place in names if _FIRST_COLUMN_HEADING.fullmatch(headings[place])), None)
+    named |= {place: Name("expected", False) for place in named if headings[place] == "correct"}  # or a yes or no
     is_sure = bool(sizes) and not named
     named |= {place: Name("all", is_sure) for place in names if _COUNT_HEADING.fullmatch(headings[place])}
     others = [place for place in names if headings[place] and not names[place].kind and place not in (*named, first)]
@@ -122,4 +125,7 @@ def _columns(header: Header, below: str) -> CountTable | None:
         return CountTable(header, None, named, first)
     size = min(sizes, key=lambda place: len(headings[place]))
     guessed = [place for place in others if place > size][:1]
-    return CountTable(header, size, named or dict.fromkeys(guessed, Name("all", False)), first)
+    if all(name.kind == "expected" for name in named.values()):
+        cells = header.split(below)
+        named |= {place: Name("all", False) for place in guessed if not named or cells[place].isdecimal()}
+    return CountTable(header, size, named, first)

@@ -79,11 +79,14 @@ class Text(NamedTuple):
 
 
 class Claim(NamedTuple):
-    """A count, and where it stands: under a header, in a row under none, among words, or alone on its line."""
+    """A count, and where it stands: under a header, in a row under none, among words, or alone on its line.
+
+    A `guess` has a label that names nothing known. It stands for its size only if the file has nothing better.
+    """
 
     line: int
     stated: Count
-    source: Literal["table", "row", "words", "lone"]
+    source: Literal["table", "row", "words", "lone", "guess"]
     last_named: int | None = None  # the size, if the count has none of its own
 
 

@@ -34,9 +34,13 @@ class _Singles:
         self.rows.update(numbers[::2])
         self._low, self._high = min(self._low, *numbers), max(self._high, *numbers)
 
-    def ends_before(self, rows: list[int]) -> bool:
-        """A board is full once it has as many queens as its numbers span. A row that comes again begins the next."""
-        return len(self.lines) > max(3, self._high - self._low) and not self.rows.isdisjoint(rows)
+    def ends_before(self, numbers: list[int]) -> bool:
+        """A board is full once it has as many queens as its numbers span. A row that comes again begins the next.
+
+        The first queen does so even before that.
+        """
+        is_full = len(self.lines) > max(3, self._high - self._low)
+        return numbers[:2] == self.numbers[:2] or (is_full and not self.rows.isdisjoint(numbers[::2]))
 
 
 class Gatherer:
@@ -46,6 +50,7 @@ class Gatherer:
         self.entries: list[Entry] = []
         self.latest: Placement | None = None
         self.boards = 0
+        self.announced: int | None = None  # the size that a line above has named for the next board
         self.singles: _Singles | None = None
         self.rows: list[tuple[int, str]] = []  # the line and the marks of each row of an open grid
         self._wanted, self._rows_above_gap = wanted, 0
@@ -70,7 +75,7 @@ class Gatherer:
     ) -> None:
         run = self.singles
         goes_on = run and (run.notation, run.is_bare) == (notation, is_bare)
-        if not run or not goes_on or run.ends_before(numbers[::2]):
+        if not run or not goes_on or run.ends_before(numbers):
             self.end()
             run = self.singles = _Singles(notation, text, is_bare, is_remark=has_words and not goes_on)
         run.add([line] * (len(numbers) // 2), numbers)
@@ -128,4 +133,7 @@ class Gatherer:
         self.entries.append(entry)
         if isinstance(entry, Placement):
             require_few(entry.n)
-            self.latest, self.boards = entry, self.boards + 1
+            if entry.n < (self.announced or 0):
+                problem = f"a line above says n = {self.announced}, but the board has n = {entry.n}"
+                self.entries[-1] = Malformed(entry.line, problem)
+            self.latest, self.boards, self.announced = entry, self.boards + 1, None

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from nqueens_batch.formats.counts import Count
-from nqueens_batch.formats.counts.sentences import RESULT, Sentence, read_sentence, whole
+from nqueens_batch.formats.counts.sentences import ALONE, RESULT, Sentence, guessed_count, read_sentence, whole
 from nqueens_batch.formats.counts.tables import bare_row
 from nqueens_batch.support.wording import plural
 from nqueens_batch.verify.readers import tables
@@ -21,11 +21,12 @@ _WRAPPED = re.compile(
     re.VERBOSE | re.M,
 )
 _HAS_CONTENT = re.compile(r"[^\s\-=+|:,;\u2500-\u257f]")  # it is neither empty nor a rule
-_TWO_NUMBERS = re.compile(r"[\s|]*+([0-9]{1,7})(?:\s*+([,;|:=\u2192]|-+>|=>)\s*+|\s++)([0-9]{1,7})[\s,;|]*+")
+_TWO_NUMBERS = re.compile(r"[\s|]*+([0-9]{1,7})(?:\s*+([,;|:=\u2192]|-+>|=>|-(?= ))\s*+|\s++)([0-9]{1,7})[\s,;|]*+")
 _BETWEEN_OBJECTS = re.compile(r"\},\s*+\{(?=\W*+[a-zA-Z])")
 _MOSTLY_DIGITS = re.compile(r"\S?[0-9]{2}\S++|[0-9]\S[0-9]++")
-_ALONE = re.compile(rf"(\W*+(?:{RESULT})\ ?[:=])?[^\w#]*?(-?[0-9][0-9,_']*+)[^\w:]*+", re.I)
 _CALLED_A_BOARD = re.compile(rf"\b(?:solution|board|{RESULT})\b[^:=]*+[:=]", re.I)
+_SHORT_LIST = re.compile(r"\bsolution[ #0-9]*+\W?[:=] *+\[[0-9, ]{0,9}\]\W*+$", re.I)
+_TITLE = re.compile(r"\bn ?[:=]|[0-9]-queen", re.I)  # other sizes may be those of anything
 _LONGEST_HEADER = 100_000  # characters
 _SMALLEST_BOARDS = {"0": COLUMNS, "1": COLUMNS, "Q": GRID, "a1": SQUARES}
 
@@ -90,6 +91,9 @@ class LineReader:
             return
         read = read_line(text, self._wanted)
         said = read_sentence(text) if read.words and not self._wanted.is_answer else Sentence([], [], [], [])
+        if self._has_digit_strings:  # no count has as many digits as its size
+            said.counts[:] = [count for count in said.counts if not LEAST_SOLVABLE <= len(count.text) == count.n]
+            said.named[:] = [number for number in said.named if len(number) not in said.sizes]
         for count in said.counts:
             self.found.add(Claim(self.line, count, "words", self._size))
         self._size = said.sizes[-1] if said.sizes else self._size
@@ -99,10 +103,16 @@ class LineReader:
             parts = [part for part in parts if not _is_count(part, count)]
         if row and not any(isinstance(part, Placement | Row) for part in parts):
             self.found.add(Claim(self.line, row._replace(is_sure=False), "row"))
+        elif self.found.latest and not said.counts and Placement not in map(type, parts) and _SHORT_LIST.search(text):
+            self.found.add(unread(self.line, text, 2))
         elif parts:
             self._take_parts(text, parts, read.words > 0, [n] if n else said.sizes)
         elif not said.counts:
             self._take_rest(text, read)
+            if not self.found.boards and (guess := guessed_count(text, said)):
+                self.found.add(Claim(self.line, guess, "guess"))
+        if said.counts or (said.sizes and _TITLE.search(text)):
+            self.found.announced = None if said.counts or parts else said.sizes[-1]
 
     def _short_boards(self, text: str, read: Line, said: Sentence, sizes: list[int]) -> Iterator[Part]:
         """One square is a board only where n = 1 is in question. Among other boards, digits must be called one."""
@@ -151,10 +161,12 @@ class LineReader:
 
     def _take_rest(self, text: str, read: Line) -> None:
         """Short phrases are text, unless values outnumber the words. A number alone is held against the boards."""
-        number = _ALONE.fullmatch(text)
+        number = ALONE.fullmatch(text)
         is_label = re.fullmatch(r"\W*+(?:[a-zA-Z]{2,}+|[aA]0)?[0-9]++\W*+", text)  # `3:`, `run3`, `A000170`
         may_be_a_row = self.table and self.table.counts and re.search(r"\s[0-9]++\s++[0-9]++(?![\w:])", text)
-        if number and (self._size or not number[1]) and whole(number[2]) is not None:
+        may_be_a_title = number and ((number[1] and not self._size) or text.endswith((".", ")")))
+        heads_a_board = may_be_a_title and read_line(self._below, self._wanted).parts
+        if number and not heads_a_board and whole(number[2]) is not None:
             self.found.add(Claim(self.line, Count(number[2], whole(number[2]), is_sure=False), "lone", self._size))
         elif may_be_a_row or read.values > (max(read.words, 2) if read.words or is_label else 0):
             self.found.add(unread(self.line, text, read.values))

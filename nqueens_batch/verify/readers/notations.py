@@ -133,6 +133,7 @@ def _flat(text: str, wanted: Wanted) -> Placement | None:
 
 def _numbers(text: str, wanted: Wanted) -> Placement | None:
     """One separator throughout makes columns, and two in turns make pairs."""
+    text = re.sub(r"(?i)^\W*+[a-pr-wyz]\b", "", text)  # a letter is a label too, unless it may be a queen
     bare = _BARE.search(re.sub(r"(?i)(?<!\S)v\s", "", text) if "-" in text else text)
     parts = _NUMBER.split(bare[0] if bare else "")
     numbers, gaps = list(map(int, parts[1::2])), parts[2:-1:2]

@@ -16,12 +16,13 @@ _RUN_OF_FLOATS = rf"(?<![0-9.])(?:{_FLOAT}[\s,;]*+){{3,}}"
 # Syntax that looks like words, times or quotes, and its plain spelling.
 _SPELLINGS: dict[str, str | Callable[[re.Match[str]], str]] = {
     r'"puzzle": ?\[[^\[\]]*+\]': "",  # what `puzzles` writes beside each solution
+    r"(?:(?<=[\[,])|(?<=, ))(?:none|null|nil)(?=[,\]])": ".",  # an empty place in a list
     r"np\.\w++\((\w++)\)": r"\1",  # np.int64(3)
     r"(?:\b(?:true|false)\b[\s,;|]*+){3,}": lambda run: run[0].lower().replace("true", "1").replace("false", "0"),
     _RUN_OF_FLOATS: lambda run: re.sub(r"[^\s,;]+", lambda x: f"{float(x[0]) + 0:.9g}", run[0]),  # 1.0 3.0 0.0 2.0
     r"(?<![0-9.])[0-9]{1,3}+(?:\.[0-9]{1,2}+){3,}+": lambda run: run[0].replace(".", ","),  # 1.3.0.2
     # A quoted square, number or short key: "Q", '3', "q1", "row".
-    r"""(?<![^\s,;|\[({:])(["'])([a-z]{0,3}_?[0-9]{1,3}|row|col|column|[^,"'])\1(?![^\s,;|\])}:])""": r"\2",
+    r"""(?<![^\s,;|\[({:])(["'])((?:queen|[a-z]{0,3})_?[0-9]{1,3}|row|col|column|[^,"'])\1(?![^\s,;|\])}:])""": r"\2",
     r"\\u(26[0-9a-f]{2}|00b7)": lambda escape: chr(int(escape[1], 16)),  # JSON's escapes: a queen or a dot,
     r"\\(?:r\\)?n|\\(/)": lambda escape: escape[1] or "\f",  # a line end or a slash
     r"(?:\[[^\[\]0-9]\] ?){4,}": lambda row: row[0].replace("[ ]", ".").replace("[", "").replace("]", ""),  # [ ][Q]
@@ -33,8 +34,8 @@ _INT = r"-?[0-9]{1,7}+"
 _PAIR = rf"[\[({{]\s*+{_INT}(?:\ \.\ |[\s,;]++){_INT}\s*+[\])}}]"
 _GOES_ON = r"(?![^\w\s]?[0-9]|[\s,;|]++-?[0-9]|\ (?:->|[/:])\ [0-9]++\ [->/:]|\w)"  # no further number follows
 _ROW, _COLUMN = rf"(?:row\W{{0,4}}?|[ry]\ ?[=:]\ ?){_INT}", rf"(?:col(?:umn)?\W{{0,4}}?|[cx]\ ?[=:]\ ?){_INT}"
-_AND = r"\W++(?:[a-z]{2,3}\ )?"
-_KEY = r"\b(?:[a-z]_?|(?:queen|row|pos)s?[ _]?)\[?"  # the q of q1=2, or the x[ of x[0] = 1
+_AND = r"\W++(?:is\ )?(?:[a-z]{2,3}\ )?"
+_KEY = r"\b(?:[a-z]_?|(?:queen|row|pos)s?[ _]?|(?:board|cols?)(?=\[))\[?"  # the q of q1=2, or the x[ of x[0] = 1
 _ENTRY = rf"[0-9]{{1,7}}\]?\ ?(?:[=:]|->)\ ?(?!0[0-9]){_INT}"
 _ONLY_SQUARES = r"[qxo]++(?![^\W\d_]) | (?=[bwe]*+q)[qbwe]{4,}+\b | [a-z]{2,4}+[0-9]++\b"  # oQoo, bQbw, aa12
 _WORD = rf"""
@@ -51,15 +52,17 @@ _WORD = rf"""
 """
 _CUT = re.compile(
     rf"""(?P<pairs>{_PAIR}(?:(?:[\s,;]|->|and)*+{_PAIR})*+ | \b{_ROW}{_AND}{_COLUMN})  # (0, 1); row 0, column 1
+    | \b(?P<numbered>queen\ {_INT}{_AND}{_COLUMN})(?!{_AND}{_ROW})                # queen 0: column 1
     | \b(?P<turned>{_COLUMN}{_AND}{_ROW})                                         # column 1, row 0
     | \b(?:q|queen\w*+)(?P<atoms>{_PAIR})                                         # queen(1,2)
     | {_KEY}(?P<dictionary>{_ENTRY}){_GOES_ON}(?!\ ?[._]\ ?[._])                  # q1=2, but not row 0: 1 . . .
     | (?P<word>{_WORD})
-    | (?<=\s)(?:\#|//)(?=\ [a-z]{{3}}) | [\[\](){{}}"'`\f] | </? | (?<![-=])>     # remarks, brackets, quotes, tags
+    | (?<=\s)(?:\#|//|--|\u2190)(?=\ [a-z]{{3}})                                  # remarks
+    | [\[\](){{}}"'`\f] | </? | (?<![-=])>                                        # brackets, quotes, tags
     """,
     re.VERBOSE | re.I,
 )
-_KINDS = {"pairs": PAIRS, "turned": PAIRS, "atoms": ATOMS, "dictionary": DICTIONARY}
+_KINDS = {"pairs": PAIRS, "numbered": PAIRS, "turned": PAIRS, "atoms": ATOMS, "dictionary": DICTIONARY}
 _ONLY_NUMBERS = re.compile(r"[\[(]?((?:[0-9]{1,7}+(?:, ?|[;\t ])){3,}+[0-9]{1,7})[\])]?\s*+")  # it needs no cuts
 _VALUE = re.compile(rf"(?<![0-9])(?![0-9]{{3,}}+[a-z]\b)[0-9]++|(?<![a-z])[{QUEEN}](?![a-z0-9])", re.I)
 _SHORT = 200  # characters of a line that is worth remembering: the grids of one size have only n different rows
@@ -104,7 +107,7 @@ def _read_line(text: str, wanted: Wanted) -> Line:
         if part := _read_phrase(phrase, wanted, bool(words), follows_word or leads_word):
             line.parts.append(part)
         elif found := len(_VALUE.findall(phrase)):
-            line.short.append(without_ordinal(phrase).strip(" \t\v:=,;.!*$|") or phrase)
+            line.short.append(without_ordinal(phrase).replace("->", "").strip(" \t\v:=,;.!*$|") or phrase)
             values += found
         if cut and (kind := next((kind for kind in _KINDS if cut[kind]), None)):
             numbers = list(map(int, re.findall("(?<![0-9])-?[0-9]+", cut[kind])))

@@ -91,7 +91,7 @@ def read_header(line: str, below: str) -> Table | None:
         return None
     if series := _series(line, below):
         return series
-    if not re.search(r"[^\W\d](?:[^\W\d]|\()", line):
+    if not re.search(r"[^\W\d](?:[^\W\d]|\()|\b[nN]\b", line):  # a header has a word, or n
         return None
     counts = None if is_a_board(below) else count_table(line, below)
     if counts and any(name.is_sure for name in counts.named.values()):
@@ -99,7 +99,7 @@ def read_header(line: str, below: str) -> Table | None:
     for header in headers_over(line, below):
         names = header.names
         for pair in (["row", "col"], ["row", "column"]):
-            if set(pair) <= set(names) and len(names) <= 3:
+            if set(pair) <= set(names):
                 return Table(header, list(map(names.index, pair)))
         if header.delimiter != ALIGNED or "  " in line.strip():  # or it may be a title
             if boards := [place for place, name in enumerate(names) if _BOARD_HEADING.fullmatch(name)]:
