@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from nqueens_batch.colours import family_tables, line_sets
+from nqueens_batch.colours import line_sets
 from nqueens_batch.colours.families import Family, FamilySplit
 from nqueens_batch.colours.line_sets import Integers
 from nqueens_batch.colours.placements import Words, list_lines
@@ -225,8 +225,8 @@ def _finish(wide: Backend, tables: Tables, free: int, trunks: Pointer, piles: Po
 def solve_by_families(lanes: Backend, split: FamilySplit, span: range) -> int | None:
     """The subtotal, or None where a level has too little room."""
     (white, black), symmetry, subtotal = white_and_black(split), split.symmetry, 0
-    boards, piles = aligned_words(4 * family_tables.ROOM), aligned_words(2 << split.n // 2)
-    levels = Levels(boards, piles, family_tables.MOST_BOARDS)
+    boards, piles = aligned_words(4 * ROOM), aligned_words(2 << split.n // 2)
+    levels = Levels(boards, piles, MOST_BOARDS)
     for a, b, some_c in split.families_in(span):
         c = np.array(some_c)
         tables = _tables(white, a, b, c), _tables(black, b, a, c)
