@@ -214,10 +214,10 @@ def _finish(wide: Backend, tables: Tables, free: int, trunks: Pointer, piles: Po
                 upper_right, lower_right = load(wide, in_upper, right * WIDE), load(wide, in_lower, right * WIDE)
                 for left in range(right):
                     safe = load(wide, peaceful, (columns[right] - columns[left]) * WIDE)
-                    found = count_ones(load(wide, in_lower, left * WIDE) & upper_right & safe)
-                    found = found + count_ones(load(wide, in_upper, left * WIDE) & lower_right & safe)
+                    rising = load(wide, in_lower, left * WIDE) & upper_right & safe
+                    falling = load(wide, in_upper, left * WIDE) & lower_right & safe
                     cell = d_of_columns[taken | 1 << columns[left] | 1 << columns[right]] * WIDE
-                    store(cells, cell, load(wide, cells, cell) + found)
+                    store(cells, cell, load(wide, cells, cell) + count_ones(rising, falling))
             first += _BITS
         taken = _next_set(taken)
 

@@ -26,9 +26,7 @@ def halved(lanes: Backend) -> Backend:
 
 
 def narrow(builder: Any, first: Any, second: Any) -> Any:
-    count = 2 * first.type.count
-    both = builder.shuffle_vector(first, second, ir.VectorType(WORD, count)(list(range(count))))
-    return builder.trunc(both, ir.VectorType(HALF, count))
+    return builder.trunc(_joined(builder, [first, second]), ir.VectorType(HALF, 2 * first.type.count))
 
 
 def part(builder: Any, vector: Any, first: int, count: int) -> Any:
@@ -86,6 +84,45 @@ def shuffle(builder: Any, lanes: Backend, vector: Any, order: Any) -> Any:
         as_bytes = [_as(builder, vector, BYTE), _as(builder, order, BYTE)]
         return builder.bitcast(_call(builder, lanes.shuffle, as_bytes[0].type, as_bytes), vector.type)
     return _call(builder, lanes.shuffle, vector.type, [vector, order])
+
+
+def pick(builder: Any, lanes: Backend, vector: Any, numbers: Any) -> Any:
+    """In each of 16 lanes, the vector's lane of that number."""
+    if lanes == backends.AVX512:
+        return shuffle(builder, lanes, vector, numbers)
+    if lanes.shuffle == backends.AVX2.shuffle:
+        low, high = (
+            _joined(builder, [shuffle(builder, lanes, half, order) for order in _halves(builder, numbers)])
+            for half in _halves(builder, vector)
+        )
+        return builder.select(builder.icmp_unsigned("<", numbers, _filled(numbers.type, 8)), low, high)
+    # Asked for one lane after another, LLVM would copy the whole vector to the stack for each.
+    room = cgutils.alloca_once_value(builder, vector)
+    for lane in map(WORD, range(lanes.width)):
+        word = builder.gep(builder.bitcast(room, WORD.as_pointer()), [builder.extract_element(numbers, lane)])
+        vector = builder.insert_element(vector, builder.load(word), lane)
+    return vector
+
+
+def ones_by_word(builder: Any, lanes: Backend, vectors: Sequence[Any]) -> Any:
+    """For each of 16 lanes, how many bits are set in it over a few vectors."""
+    if lanes.shuffle != backends.AVX2.shuffle:
+        return reduce(builder.add, [count_ones(builder, vector) for vector in vectors])
+    sums = []
+    for halves in zip(*(_halves(builder, vector) for vector in vectors), strict=True):
+        pairs = _add_byte_pairs(builder, backends.AVX2, _ones_by_byte(builder, backends.AVX2, halves))
+        sums.append(_call(builder, "llvm.x86.avx2.pmadd.wd", halves[0].type, [pairs, _filled(pairs.type, 1)]))
+    return _joined(builder, sums)
+
+
+def _halves(builder: Any, vector: Any) -> list[Any]:
+    half = vector.type.count // 2
+    return [part(builder, vector, first, half) for first in (0, half)]
+
+
+def _joined(builder: Any, halves: Sequence[Any]) -> Any:
+    count = 2 * halves[0].type.count
+    return builder.shuffle_vector(*halves, ir.VectorType(WORD, count)(list(range(count))))
 
 
 def bit_number(builder: Any, lanes: Backend, bit: Any) -> Any:

@@ -16,7 +16,7 @@ WIDE = 16
 
 def widened(lanes: Backend) -> Backend:
     """LLVM spreads such a vector over as many registers as it takes. It cannot be packed."""
-    return lanes if lanes.width == WIDE else replace(lanes, name=f"wide-{lanes.name}", width=WIDE, shuffle=None)
+    return lanes if lanes.width == WIDE else replace(lanes, name=f"wide-{lanes.name}", width=WIDE)
 
 
 @intrinsic
@@ -34,23 +34,17 @@ def local_vectors(typing: Any, wide: Any) -> Any:
 @intrinsic
 def pick(typing: Any, vector: Any, numbers: Any) -> Any:
     """In each lane, the vector's lane of that number."""
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        if vector.lanes.shuffle:
-            return vector_ir.shuffle(builder, vector.lanes, *arguments)
-        picked, (source, order) = arguments[0], arguments
-        for lane in map(vector_ir.WORD, range(WIDE)):
-            word = builder.extract_element(source, builder.extract_element(order, lane))
-            picked = builder.insert_element(picked, word, lane)
-        return picked
-
-    return vector(vector, numbers), generate
+    return vector(vector, numbers), lambda context, builder, signature, values: vector_ir.pick(
+        builder, vector.lanes, *values
+    )
 
 
 @intrinsic
-def count_ones(typing: Any, vector: Any) -> Any:
-    """In each lane, how many bits are set."""
-    return vector(vector), lambda context, builder, signature, values: vector_ir.count_ones(builder, values[0])
+def count_ones(typing: Any, one: Any, other: Any) -> Any:
+    """In each lane, how many bits are set in the two vectors together."""
+    return one(one, other), lambda context, builder, signature, values: vector_ir.ones_by_word(
+        builder, one.lanes, values
+    )
 
 
 @inline
