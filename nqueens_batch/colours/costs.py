@@ -1,6 +1,6 @@
 """The cost model of method `colours`: which way fills each colour's table, and how long a slice takes.
 
-The constants are fitted to samples of each split from n = 18 to 28 on an AVX-512 core. Results never depend on them.
+The constants are fitted to samples of each split from n = 18 to 28 on AMD Zen 3 and Zen 4. No result depends on them.
 """
 
 import math
@@ -21,8 +21,8 @@ _COST_PER_LOAD = 0.7e-9 / 32  # of a vector in the dense way, for each of its ce
 _LOADS_PER_ENTRY = 10
 _COST_PER_CELL = 0.41e-9
 _COST_PER_PLACEMENT = 15e-9  # to find one, where each table has to
-_COST_PER_FAMILY_CELL = 1.55e-9  # at n = 25, over the root of the piles' sizes
-_BY_COLUMN, _FROM_25 = 1.5, 1.35  # how many times longer than the rest of the model says such counts take
+_COST_PER_FAMILY_CELL = 1.3e-9  # at n = 25, over the root of the piles' sizes
+_BY_COLUMN, _ODD, _FROM_25 = 1.5, 1.3, 1.35  # how many times longer than the rest of the model says such counts take
 
 
 @lru_cache(maxsize=64)
@@ -36,7 +36,8 @@ def best_ways(split: Split) -> tuple[int, int]:
 def slice_cost(split: Split) -> float:
     """The mean cost of a slice, the same on every processor."""
     cost = _cost_by_families(split) if isinstance(split, FamilySplit) else _cost_by_ways(split)
-    return cost * (_BY_COLUMN if split.by_column else 1) * (_FROM_25 if split.n >= 25 else 1)
+    cost *= _BY_COLUMN if split.by_column else _ODD if split.n % 2 else 1
+    return cost * (_FROM_25 if split.n >= 25 else 1)
 
 
 def has_short_inner_sets(split: Split) -> bool:
