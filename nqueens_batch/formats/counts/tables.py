@@ -10,9 +10,9 @@ from nqueens_batch.formats.spreadsheet import ALIGNED, Header, Mark, decimal_mar
 
 _SIZE_HEADING = re.compile(r"(?:.*\W)?(?:n|size|n?queens|dimension|order)(?: ?\(n\))?\W*|n ?[x\u00d7] ?n")
 _FIRST_COLUMN_HEADING = re.compile(r"col(?:umn)?(?: 1based)?|(?:first|start\w*)(?: (?:row|col|queen|pos|square).*)?")
-_COUNT_HEADING = re.compile(
-    r"a\(n\)|q(?:\(n\))?|found|actual|all|number|results?"
-)  # these name a count only in a table
+# These name a count only in a table.
+_COUNT_HEADING = re.compile(r"a\(n\)|q(?:\(n\))?|found|actual|all|number|results?")
+_WORDS_OF_PROSE = {"the", "for", "of", "to", "on", "with", "n-queens"}
 _TURNS = ("run", "trial", "repeat", "#")
 _SIZE = r"(?:n ?= ?)?([0-9]{1,7})(?:[.,]0+| ?[x\u00d7] ?\1|[- ]queens|:)?"
 _SIZE_CELL = re.compile(rf"[*_`]*+{_SIZE}[*_`]*+", re.I)
@@ -113,9 +113,7 @@ def _columns(header: Header, below: str) -> CountTable | None:
     is_sure = bool(sizes) and not named
     named |= {place: Name("all", is_sure) for place in names if _COUNT_HEADING.fullmatch(headings[place])}
     others = [place for place in names if headings[place] and not names[place].kind and place not in (*named, first)]
-    is_prose = header.delimiter == ALIGNED and not {"the", "for", "of", "to", "on", "with", "n-queens"}.isdisjoint(
-        headings
-    )
+    is_prose = header.delimiter == ALIGNED and not _WORDS_OF_PROSE.isdisjoint(headings)
     if not sizes and named and first is None:  # under any heading, the first column of sizes
         cells = header.split(below)
         sizes = [place for place in others if _SIZE_CELL.fullmatch(cells[place]) and headings[place] not in _TURNS][:1]
