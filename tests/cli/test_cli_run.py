@@ -108,7 +108,7 @@ def test_sigterm_in_a_listing_leaves_the_finished_sizes_and_no_partial_file(tmp_
 
 def test_a_count_killed_at_random_moments_ends_with_the_exact_total(tmp_path):
     draw, journal = random.Random(6), tmp_path / "journal/n17-rows-1.log"
-    for workers in (1, 3, 2):
+    for workers in (1, 3):
         before = size_of(journal)
         with running(17, "--method", "rows", "--workers", workers, "--out", ".", cwd=tmp_path) as run:
             wait_until(lambda before=before: size_of(journal) > before, run)

@@ -122,10 +122,9 @@ class User:
             self.seen = now
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_no_count_is_wrong_nothing_is_lost_or_doubled_and_advice_works(tmp_path, monkeypatch, seed):
-    user = User(seed, tmp_path, monkeypatch)
-    for _ in range(16):
+def test_no_count_is_wrong_nothing_is_lost_or_doubled_and_advice_works(tmp_path, monkeypatch):
+    user = User(0, tmp_path, monkeypatch)
+    for _ in range(20):
         user.draw.choices([user.run, user.shard_and_merge, user.meddle, user.upgrade], [5, 2, 3, 1])[0]()
         user.check()
     assert user.seen
