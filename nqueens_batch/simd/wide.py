@@ -15,7 +15,10 @@ WIDE = 16
 
 
 def widened(lanes: Backend) -> Backend:
-    """LLVM spreads such a vector over as many registers as it takes. It cannot be packed."""
+    """LLVM spreads such a vector over as many registers as it takes. It cannot be packed.
+
+    Its `shuffle` is still that of one register, from which `vector_ir` builds those of the whole.
+    """
     return lanes if lanes.width == WIDE else replace(lanes, name=f"wide-{lanes.name}", width=WIDE)
 
 
