@@ -1,5 +1,6 @@
 """Random commands on one folder, with kills, new builds, and files that are deleted or edited in between."""
 
+import os
 import random
 import re
 import shlex
@@ -71,7 +72,7 @@ class User:
             except InputError as refusal:
                 if "name another folder with --out" in str(refusal):
                     return merge_shards([self.out], self.out.with_name("elsewhere"), "merge")
-                advice = shlex.split(str(refusal).split("`")[1], posix=True)[2:]
+                advice = shlex.split(str(refusal).split("`")[1], posix=os.name == "posix")[2:]
                 assert CliRunner().invoke(run_command, advice).exit_code == 0
         pytest.fail("the advice goes round in a circle")
 
