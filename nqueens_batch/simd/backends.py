@@ -10,6 +10,7 @@ from functools import cache
 from nqueens_batch.errors import InputError
 
 VARIABLE = "NQUEENS_BATCH_LANES"
+_PROCESSOR_PACES = {"znver5": 0.5}  # by LLVM's name; Zen 3, Zen 4 and those that nobody has measured have 1
 
 
 @dataclass(frozen=True)
@@ -24,9 +25,12 @@ class Backend:
     shuffle: str | None
     """The LLVM intrinsic that reorders lanes, or None for target-neutral code."""
     pace: float
-    """Roughly how long a unit takes, as a multiple of its cost. Only forecasts use this."""
+    """Roughly how long a unit takes on Zen 3 or Zen 4, as a multiple of its cost. Only forecasts use this."""
     bits: int = 32
     """In a lane."""
+
+    def pace_on(self, processor: str) -> float:
+        return self.pace * _PROCESSOR_PACES.get(processor, 1)
 
 
 AVX512 = Backend("avx512", 16, ("avx512f", "avx512bw"), "llvm.x86.avx512.permvar.si.512", 0.55)

@@ -46,7 +46,8 @@ def solve_units(
 
 def forecast(cost: float, workers: int) -> float:
     """Roughly how many seconds work of this cost will take."""
-    return cost * backends.chosen().pace / workers
+    _, processor, _ = backends.target()
+    return cost * backends.chosen().pace_on(processor) / workers
 
 
 def _in_passes(plan: Plan, spans: Sequence[range]) -> Iterator[range]:

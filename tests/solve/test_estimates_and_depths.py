@@ -59,8 +59,16 @@ def test_first_columns():
         nq.count_by(8, "row")
 
 
-def test_the_forecast_is_near_the_times_sampled_on_zen_4():
-    sampled = {23: 0.31, 24: 1.3, 25: 7.6, 26: 78, 27: 200, 28: 4500}
-    plans = [*(choose_plan(nq.Board(n)) for n in sampled), choose_plan(nq.Board(23), by_column=True)]
-    hours = [plan.cost(plan.whole) * backends.AVX512.pace / 3600 for plan in plans]
-    assert hours == pytest.approx([*sampled.values(), 2.6], rel=0.25)
+@pytest.mark.parametrize(
+    ("processor", "backend", "sampled"),
+    [
+        ("znver3", backends.AVX2, [0.76, 2.8, 15, 141, 400, 7400]),
+        ("znver4", backends.AVX512, [0.31, 1.3, 7.6, 78, 200, 4500]),
+        ("znver5", backends.AVX512, [0.20, 0.74, 4.2, 38, 116, 2240]),
+        ("znver5", backends.AVX2, [0.36, 1.2, 5.7, 61, 180, 3970]),
+    ],
+)
+def test_the_forecast_is_near_the_core_hours_sampled_for_23_to_28(processor, backend, sampled):
+    plans = [choose_plan(nq.Board(n)) for n in range(23, 29)]
+    hours = [plan.cost(plan.whole) * backend.pace_on(processor) / 3600 for plan in plans]
+    assert hours == pytest.approx(sampled, rel=0.25)
