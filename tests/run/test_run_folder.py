@@ -6,10 +6,11 @@ from pathlib import Path
 import pytest
 from folder_support import cells, contents, interrupt, plant_fault, set_aside, table
 from in_process import output
+from msgspec.structs import replace
 
 from nqueens_batch import InputError, ResourceError, load_run, run_batch
 from nqueens_batch.plan import Subtotal
-from nqueens_batch.run import folder, record
+from nqueens_batch.run import folder, job, record
 from nqueens_batch.run.folder import Folder
 from nqueens_batch.run.journal import Journal
 from nqueens_batch.run.ownership import save_report_files
@@ -268,6 +269,20 @@ def test_unfinished_counts_of_both_methods_lie_side_by_side(tmp_path):
     for method in ("rows", "colours"):
         run_batch(13, tmp_path, count_only=True, method=method)
     assert cells(tmp_path, "timings", "method", "solutions", "resumed") == ["rows 73712 True", "colours 73712 True"]
+
+
+@pytest.mark.parametrize("change", [{}, {"backend": "other"}, {"versions": {}}, {"machine": {"host": "other"}}])
+def test_a_resumed_count_is_recorded_where_it_ended(tmp_path, monkeypatch, change):
+    here = record.this_invocation("", {})
+    change = {name: here.machine | value if name == "machine" else value for name, value in change.items()}
+    with monkeypatch.context() as patch:
+        patch.setattr(job, "this_invocation", lambda *given: replace(record.this_invocation(*given), **change))
+        interrupt(10, tmp_path, count_only=True)
+    manifest = run_batch(10, tmp_path, count_only=True, full=True).manifest
+    [count] = manifest.measurements
+    last = manifest.invocations[count.invocation]
+    assert (count.resumed, len(manifest.invocations)) == (True, 2 if change else 1)
+    assert (last.backend, last.versions, last.machine) == (here.backend, here.versions, here.machine)
 
 
 def test_a_resumed_count_is_forecast_by_the_pace_in_its_journal(tmp_path, caplog):
