@@ -125,12 +125,12 @@ class Invocation(Struct):
         return self.build, self.kind_of_machine
 
     def goes_on_with(self, earlier: "Invocation") -> bool:
-        """Whether it is the same command, given again after an interruption with nothing else changed."""
+        """Whether it is the same command, given again after an interruption. A requeued job may be on another host."""
         return not earlier.finished and self._circumstances() == earlier._circumstances()
 
     def _circumstances(self) -> tuple[object, ...]:
         asked = {**self.settings, "out": None, "fresh": None, "scheduler": None}
-        return asked, self.origin, self.machine, self.versions, self.backend
+        return asked, self.origin, self.versions, self.backend
 
 
 class Result(Struct):

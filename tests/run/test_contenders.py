@@ -151,10 +151,11 @@ def test_each_command_measures_its_programs_anew_and_withdraws_nothing(tmp_path,
     assert len(calls(out, "n")) == 6  # a stored command is never run
 
 
-def test_an_interrupted_race_is_finished_and_only_then_run_again(tmp_path, quick_ours, monkeypatch):
+def test_an_interrupted_race_is_finished_on_any_host_and_only_then_run_again(tmp_path, quick_ours, monkeypatch):
     options, left, run_program = {"solvers": {"mine": RIGHT}, "repeat": 2}, [None] * 4, measure.run_program
     with monkeypatch.context() as patch, pytest.raises(IndexError):
         patch.setattr(measure, "run_program", lambda *given: left.pop() or run_program(*given))
+        patch.setattr("platform.node", lambda: "another-host")
         run_batch(6, tmp_path, **options)
     assert cells(tmp_path, "timings", "invocation") == ["0"] * 3
     for _ in range(2):

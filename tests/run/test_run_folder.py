@@ -271,10 +271,8 @@ def test_unfinished_counts_of_both_methods_lie_side_by_side(tmp_path):
     assert cells(tmp_path, "timings", "method", "solutions", "resumed") == ["rows 73712 True", "colours 73712 True"]
 
 
-@pytest.mark.parametrize("change", [{}, {"backend": "other"}, {"versions": {}}, {"machine": {"host": "other"}}])
-def test_a_resumed_count_is_recorded_where_it_ended(tmp_path, monkeypatch, change):
-    here = record.this_invocation("", {})
-    change = {name: here.machine | value if name == "machine" else value for name, value in change.items()}
+@pytest.mark.parametrize("change", [{}, {"backend": "other"}, {"versions": {}}])
+def test_a_resumed_count_is_recorded_with_what_ended_it(tmp_path, monkeypatch, change):
     with monkeypatch.context() as patch:
         patch.setattr(job, "this_invocation", lambda *given: replace(record.this_invocation(*given), **change))
         interrupt(10, tmp_path, count_only=True)
@@ -282,7 +280,7 @@ def test_a_resumed_count_is_recorded_where_it_ended(tmp_path, monkeypatch, chang
     [count] = manifest.measurements
     last = manifest.invocations[count.invocation]
     assert (count.resumed, len(manifest.invocations)) == (True, 2 if change else 1)
-    assert (last.backend, last.versions, last.machine) == (here.backend, here.versions, here.machine)
+    assert (last.backend, last.versions) == (count.backend, machine.versions())
 
 
 def test_a_resumed_count_is_forecast_by_the_pace_in_its_journal(tmp_path, caplog):

@@ -9,6 +9,7 @@ import nqueens_batch as nq
 from nqueens_batch import known
 from nqueens_batch.plans import choose_plan
 from nqueens_batch.simd import backends
+from nqueens_batch.solve import counting
 
 
 def test_errors_are_honest():
@@ -68,7 +69,9 @@ def test_first_columns():
         ("znver5", backends.AVX2, [0.36, 1.2, 5.7, 61, 180, 3970]),
     ],
 )
-def test_the_forecast_is_near_the_core_hours_sampled_for_23_to_28(processor, backend, sampled):
+def test_the_forecast_is_near_the_core_hours_sampled_for_23_to_28(monkeypatch, processor, backend, sampled):
     plans = [choose_plan(nq.Board(n)) for n in range(23, 29)]
-    hours = [plan.cost(plan.whole) * backend.pace_on(processor) / 3600 for plan in plans]
+    monkeypatch.setattr(backends, "target", lambda: ("", processor, ""))
+    monkeypatch.setattr(backends, "chosen", lambda: backend)
+    hours = [counting.forecast(plan.cost(plan.whole), 1) / 3600 for plan in plans]
     assert hours == pytest.approx(sampled, rel=0.25)
