@@ -75,3 +75,8 @@ def test_the_forecast_is_near_the_core_hours_sampled_for_23_to_28(monkeypatch, p
     monkeypatch.setattr(backends, "chosen", lambda: backend)
     hours = [counting.forecast(plan.cost(plan.whole), 1) / 3600 for plan in plans]
     assert hours == pytest.approx(sampled, rel=0.25)
+
+
+def test_the_forecast_by_column_is_near_the_core_hours_sampled_on_zen_4():
+    plan = choose_plan(nq.Board(23), by_column=True)
+    assert plan.cost(plan.whole) * backends.AVX512.pace_on("znver4") / 3600 == pytest.approx(2.6, rel=0.25)
